@@ -1,0 +1,58 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/suggest"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// Check judges values, each of which is valid alone, as a whole: it asks for the
+// required ones and then applies the rules. The results have no place yet.
+func (s *Schema) Check(values []Value) []diag.Diagnostic {
+	var missing []diag.Diagnostic
+	if s.hasRequired {
+		for i, f := range s.Fields {
+			if f.Required && !values[i].Present {
+				missing = append(missing, diag.Diagnostic{
+					Severity: diag.SeverityError, Code: report.Required, Option: f.Name,
+					Message: "the option `" + f.Name + "` is required", Hint: "give it a value of type " + f.Type(),
+				})
+			}
+		}
+	}
+	if missing != nil || s.Rules == nil {
+		return missing
+	}
+	return s.Rules(values)
+}
+
+// UnknownOptionHint returns a way out for a name that is no option of s.
+func (s *Schema) UnknownOptionHint(name string) string {
+	names := s.Names()
+	switch {
+	case len(names) == 0:
+		return "it takes no options"
+	case len(names) > 12:
+		return suggest.Hint(name, names, "`pipeopt describe` lists the options")
+	}
+	return suggest.Hint(name, names, "the options are "+strings.Join(names, ", "))
+}
+
+// Deprecation returns the warning for giving f under that name, if one is due.
+func (f *Field) Deprecation(name string) (diag.Diagnostic, bool) {
+	hint := f.Deprecated
+	if hint == "" {
+		if !slices.Contains(f.OldNames, name) {
+			return diag.Diagnostic{}, false
+		}
+		hint = "use `" + f.Name + "`"
+	}
+	return diag.Diagnostic{
+		Severity: diag.SeverityWarning, Code: report.Deprecated, Option: f.Name,
+		Message: "the option " + printable.Quote(name) + " is deprecated", Hint: hint,
+	}, true
+}

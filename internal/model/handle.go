@@ -1,0 +1,51 @@
+package model
+
+import "github.com/pipeopt/pipeopt/internal/report"
+
+// The public types embed these handles. Their methods are unexported, so this
+// module's packages can reach the model behind a public value, and users cannot.
+
+// Source is a value that holds a table.
+type Source interface{ table() Table }
+
+// TableHandle implements Source.
+type TableHandle struct{ t Table }
+
+func (h TableHandle) table() Table { return h.t }
+
+// HoldTable returns a handle on t.
+func HoldTable(t Table) TableHandle { return TableHandle{t} }
+
+// TableOf returns the table behind a definition, catalog or registry.
+func TableOf(s Source) Table { return s.table() }
+
+// Element is a value that holds nodes, or the reason why it has none.
+type Element interface{ nodes() ([]*Node, error) }
+
+// NodesHandle implements Element.
+type NodesHandle struct {
+	n   []*Node
+	err error
+}
+
+func (h NodesHandle) nodes() ([]*Node, error) { return h.n, h.err }
+
+// HoldNodes returns a handle on nodes, which a pipeline.Builder can add.
+func HoldNodes(nodes ...*Node) NodesHandle { return NodesHandle{n: nodes} }
+
+// HoldError returns a handle on a failure to make nodes.
+func HoldError(err error) NodesHandle { return NodesHandle{err: err} }
+
+// NodesOf returns the nodes behind a pipeline, a step or a definition.
+func NodesOf(e Element) ([]*Node, error) { return e.nodes() }
+
+// Reader is the table of a pipeline.Registry. It lends the resolver to sources
+// of options other than a whole spec. Both methods read part of list.Source,
+// report to list, and leave Schema.Check to the caller.
+type Reader interface {
+	Table
+	// ReadOptions reads text like "a=1 b=2,3". Values that it names are Given.
+	ReadOptions(e *Entry, in report.Span, list *report.List) []Value
+	// ReadValue reads what follows an option's `=`, without outer quotes.
+	ReadValue(f *Field, in report.Span, list *report.List) Value
+}

@@ -1,0 +1,148 @@
+// Package model is the one description of options, passes and resolved
+// pipelines that Go declarations and catalogs share. Everything in it is
+// immutable once it has been handed on.
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// Kind is the type of an option, or of the items of a list.
+type Kind uint8
+
+// The kinds of option.
+const (
+	Unknown Kind = iota // nothing is known, so each occurrence is kept
+	Bool
+	Int
+	Uint
+	Float
+	String
+	Enum
+	Duration
+	Text // an encoding.TextMarshaler
+	Map
+	Struct
+	Pipeline
+)
+
+var kindNames = [...]string{
+	"unknown", "bool", "int", "uint", "float", "string", "enum", "duration", "text", "map", "struct", "pipeline",
+}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// Field describes one option.
+type Field struct {
+	Name       string
+	Aliases    []string
+	OldNames   []string // aliases that raise a warning
+	Deprecated string   // if not empty, the advice to give on each use
+	Help       string
+	Group      string
+
+	Kind      Kind
+	Bits      int // of a number
+	List      bool
+	Enum      []string
+	Open      bool                         // an enum takes other words too
+	NoCase    bool                         // an enum's words match in any case
+	Min, Max  string                       // canonical text, or empty
+	Struct    *Schema                      // the fields of a Struct
+	Normalize func(string) (string, error) // the canonical text of a Text
+
+	Default     Value // the value when the option is not given; absent if Optional or Required
+	ToolDefault Value // what a catalog's tool then uses, if that is known
+	Optional    bool
+	Required    bool
+
+	NoKey         bool
+	File          bool     // names an input file or folder
+	HoldsPipeline bool     // a string that the pass parses as a pipeline
+	Host          []string // values that mean "ask the host"; `*x*` matches any that holds x
+
+	// Set by NewSchema.
+	Index       int    // in Schema.Fields, and so in a node's values
+	Plain       bool   // the key holds one line for it, which the value alone decides
+	DefaultLine string // that line when the option is not given
+}
+
+// Type names the field's type for people, as "int64" or "list<string>".
+func (f *Field) Type() string {
+	name := f.Kind.String()
+	if f.Bits > 0 {
+		name += fmt.Sprint(f.Bits)
+	}
+	if f.List {
+		return "list<" + name + ">"
+	}
+	return name
+}
+
+// Nests reports whether the field's values hold options or passes of their own.
+func (f *Field) Nests() bool { return f.Kind == Struct || f.Kind == Pipeline }
+
+// AsksHost reports whether the value, given as text, depends on the machine.
+func (f *Field) AsksHost(text string) bool {
+	return slices.ContainsFunc(f.Host, func(pattern string) bool {
+		if last := len(pattern) - 1; last > 0 && pattern[0] == '*' && pattern[last] == '*' {
+			return strings.Contains(text, pattern[1:last])
+		}
+		return pattern == text
+	})
+}
+
+// Schema is the set of options of a pass, a pipeline or a nested struct.
+type Schema struct {
+	Fields   []*Field // by name
+	Declared []*Field // in the order of their declaration
+	Defaults []Value
+
+	// Rules, if not nil, applies the rules across fields. Its results are errors
+	// unless they say that they are warnings.
+	Rules func([]Value) []diag.Diagnostic
+
+	byName      map[string]*Field
+	hasRequired bool
+}
+
+// NewSchema checks the names of the fields and takes them over.
+func NewSchema(fields []*Field) (*Schema, error) {
+	s := &Schema{Declared: fields, Fields: slices.Clone(fields), byName: make(map[string]*Field, len(fields))}
+	slices.SortFunc(s.Fields, func(a, b *Field) int { return strings.Compare(a.Name, b.Name) })
+	s.Defaults = make([]Value, len(fields))
+	for i, f := range s.Fields {
+		for _, name := range slices.Concat([]string{f.Name}, f.Aliases, f.OldNames) {
+			if !syntax.IsName(name) {
+				return nil, fmt.Errorf("%s cannot be the name of an option", printable.Quote(name))
+			}
+			if s.byName[name] != nil {
+				return nil, fmt.Errorf("the option name %s is used twice", printable.Quote(name))
+			}
+			s.byName[name] = f
+		}
+		f.Index, s.Defaults[i] = i, f.Default
+		s.hasRequired = s.hasRequired || f.Required
+		f.Plain = !f.Nests() && !f.File && !f.HoldsPipeline && f.Host == nil
+		f.DefaultLine = string(f.AppendKeyLine(nil, &f.Default))
+	}
+	return s, nil
+}
+
+// Lookup returns the field with that name or alias, or nil.
+func (s *Schema) Lookup(name string) *Field { return s.byName[name] }
+
+// Names returns the names of the fields, sorted.
+func (s *Schema) Names() []string {
+	names := make([]string, len(s.Fields))
+	for i, f := range s.Fields {
+		names[i] = f.Name
+	}
+	return names
+}

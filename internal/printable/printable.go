@@ -1,0 +1,48 @@
+// Package printable keeps users' text from acting on a terminal.
+package printable
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line escapes control characters, invisible characters and invalid UTF-8.
+func Line(s string) string { return escape(s, "") }
+
+// Text is like Line but keeps newlines and tabs.
+func Text(s string) string { return escape(s, "\n\t") }
+
+func escape(s, keep string) string {
+	var out strings.Builder
+	out.Grow(len(s))
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&out, `\x%02x`, s[0])
+		case unicode.IsPrint(r) || strings.ContainsRune(keep, r):
+			out.WriteString(s[:size])
+		default:
+			quoted := strconv.QuoteRune(r)
+			out.WriteString(quoted[1 : len(quoted)-1])
+		}
+		s = s[size:]
+	}
+	return out.String()
+}
+
+// Quote sets s in backticks for a message, escaped and cut to a readable length.
+func Quote(s string) string {
+	const most = 80
+	if len(s) > most {
+		cut := most
+		for cut > most-utf8.UTFMax && !utf8.RuneStart(s[cut]) {
+			cut--
+		}
+		s = s[:cut] + "..."
+	}
+	return "`" + Line(s) + "`"
+}

@@ -1,0 +1,45 @@
+package report
+
+// Code names a kind of diagnostic. Codes are stable between releases, and each
+// has an entry in docs/diagnostics.md.
+type Code = string
+
+// Errors.
+const (
+	Syntax        Code = "syntax"
+	Unclosed      Code = "unclosed-bracket"
+	Empty         Code = "empty"
+	Encoding      Code = "encoding"
+	Limit         Code = "limit"
+	NotMLIR       Code = "not-mlir"
+	UnknownPass   Code = "unknown-pass"
+	UnknownOption Code = "unknown-option"
+	BadValue      Code = "bad-value"
+	OutOfRange    Code = "out-of-range"
+	Spacing       Code = "spacing"
+	Required      Code = "required"
+	Invalid       Code = "invalid-options"
+	BadAnchor     Code = "bad-anchor"
+	WrongAnchor   Code = "wrong-anchor"
+	BadFlag       Code = "bad-flag"
+	Cycle         Code = "cycle"
+	Unprintable   Code = "unprintable"
+	NeedsHost     Code = "needs-host"
+)
+
+// Warnings.
+const (
+	UnknownAnchor   Code = "unknown-anchor"
+	RepeatedAnchor  Code = "repeated-anchor"
+	Unschedulable   Code = "unschedulable"
+	CommaInValue    Code = "comma-in-value"
+	EmptyValue      Code = "empty-value"
+	EmptyKey        Code = "empty-key"
+	Octal           Code = "octal"
+	OddCharacter    Code = "odd-character"
+	RepeatedOption  Code = "repeated-option"
+	Deprecated      Code = "deprecated"
+	PipelineString  Code = "pipeline-string"
+	DroppedPipeline Code = "dropped-pipeline"
+	TooMany         Code = "too-many"
+)

@@ -1,0 +1,141 @@
+package syntax
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/report"
+)
+
+// Whole returns the span of all of s.
+func Whole(s string) Span { return Span{End: len(s)} }
+
+// Trim drops white space from both ends.
+func Trim(src string, s Span) Span {
+	for s.Start < s.End && IsSpace(src[s.Start]) {
+		s.Start++
+	}
+	for s.Start < s.End && IsSpace(src[s.End-1]) {
+		s.End--
+	}
+	return s
+}
+
+// Unwrap trims s and takes off one layer of quotes or braces, as MLIR does with
+// every key, value and list item.
+func Unwrap(src string, s Span) Span {
+	s = Trim(src, s)
+	text := s.In(src)
+	if last := len(text) - 1; last > 0 {
+		quoted := (text[0] == '"' || text[0] == '\'') && text[last] == text[0]
+		if quoted || text[0] == '{' && find(text, 1, '}') == last {
+			return Trim(src, Span{Start: s.Start + 1, End: s.End - 1})
+		}
+	}
+	return s
+}
+
+// Items yields the items of a list, each unwrapped. An empty span has none.
+func Items(src string, list Span) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		if list.Start == list.End {
+			return
+		}
+		for at := list.Start; at <= list.End; {
+			comma := find(src[:list.End], at, ',')
+			if comma < 0 {
+				comma = list.End
+			}
+			if !yield(Unwrap(src, Span{Start: at, End: comma})) {
+				return
+			}
+			at = comma + 1
+		}
+	}
+}
+
+// find returns the index of the first want outside quotes and brackets. It
+// returns -1 if there is none, or if something before it is never closed.
+func find(s string, from int, want byte) int {
+	waiting := make([]byte, 0, 16)
+	for i := from; i < len(s); i++ {
+		switch c := s[i]; c {
+		case want:
+			if len(waiting) == 0 {
+				return i
+			}
+			want, waiting = waiting[len(waiting)-1], waiting[:len(waiting)-1]
+		case '{', '(', '[':
+			want, waiting = closerOf(c), append(waiting, want)
+		case '"', '\'':
+			length := strings.IndexByte(s[i+1:], c)
+			if length < 0 {
+				return -1
+			}
+			i += length + 1
+		}
+	}
+	return -1
+}
+
+// Place is where a value is to be written.
+type Place uint8
+
+// The places for a value.
+const (
+	AsValue    Place = iota // after the `=` of an option
+	AsItem                  // in a list, before a comma
+	AsLastItem              // at the end of a list
+)
+
+// Protect returns a spelling of value that reads back as value in that place,
+// or false if the language has none. It wraps a value only where it must, and
+// then in braces first if so asked. A spelling that is not tight has a loose
+// quote or brace, so it reads back only next to the right neighbours.
+func Protect(value string, place Place, braces bool) (spelling string, tight, ok bool) {
+	if isWord(value, "_.$-+:/@%#=*") {
+		return value, true, true
+	}
+	spellings := [...]string{value, `"` + value + `"`, "'" + value + "'", "{" + value + "}"}
+	if braces {
+		spellings = [...]string{value, spellings[3], spellings[1], spellings[2]}
+	}
+	for _, s := range spellings {
+		if s == "" || Unwrap(s, Whole(s)).In(s) != value {
+			continue
+		}
+		fits, closed := fitsAsValue(s)
+		if place != AsValue {
+			closed = find(s+",", 0, ',') == len(s)
+			fits = closed || place == AsLastItem && find(s, 0, ',') < 0
+		}
+		if fits && closed {
+			return s, true, true
+		}
+		if fits && !ok {
+			spelling, ok = s, true
+		}
+	}
+	return spelling, false, ok
+}
+
+func fitsAsValue(s string) (fits, closed bool) {
+	text := "=" + s
+	scan := optionScan{Lexer: &Lexer{Source: text, Report: &report.List{}, end: len(text)}}
+	fits = scan.option() && scan.at == len(text)
+	return fits, !scan.loose && Balanced(s)
+}
+
+// Balanced reports whether the braces of s pair up, quoted or not.
+func Balanced(s string) bool {
+	open := 0
+	for i := 0; i < len(s) && open >= 0; i++ {
+		switch s[i] {
+		case '{':
+			open++
+		case '}':
+			open--
+		}
+	}
+	return open == 0
+}
