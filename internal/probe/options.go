@@ -1,0 +1,142 @@
+package probe
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+)
+
+// question gives one option of a pass a value, and sees what the tool prints.
+type question struct {
+	e     *entry
+	f     *model.Field
+	value string
+	twice bool
+
+	answered bool
+	answer   string // the printed value, or else the reason why there is none
+}
+
+func (q *question) text() string {
+	option := q.f.Name + "=" + q.value
+	if q.twice {
+		option += " " + option
+	}
+	for _, f := range q.e.options {
+		// Printing an enum that has no valid default can crash the tool.
+		if printed, ok := q.e.printed[f.Name]; ok && f != q.f && f.Kind == model.Enum && !defaultOf(f, printed).Present {
+			option += " " + f.Name + "=" + f.Enum[0]
+		}
+	}
+	return q.e.Name + "{" + option + "}"
+}
+
+func (im *importer) ask(ctx context.Context, questions []*question) {
+	bisect(ctx, questions, func(batch []*question) bool {
+		texts := make([]string, len(batch))
+		for i, q := range batch {
+			texts[i] = q.text()
+		}
+		out := im.dumpAnywhere(ctx, texts...)
+		nodes, _ := dumpOf(out)
+		ok := len(nodes) == 1 && slices.EqualFunc(nodes[0].children, batch, func(n node, q *question) bool { return n.name == q.e.Name })
+		for i, q := range batch {
+			if q.answered = ok; ok {
+				q.answer = splitOptions(nodes[0].children[i].options, q.e.options)[q.f.Name]
+			} else if len(batch) == 1 {
+				q.answer = out.reason()
+			}
+		}
+		return ok
+	})
+}
+
+// learnOptions tells lists from scalars and floats from doubles, and then knows
+// enough to read the printed defaults.
+func (im *importer) learnOptions(ctx context.Context) {
+	im.learnLists(ctx)
+
+	var widths []*question
+	for _, e := range im.passes {
+		for _, f := range e.options {
+			if f.Kind == model.Float {
+				widths = append(widths, &question{e: e, f: f, value: "1e39"})
+			}
+		}
+	}
+	im.ask(ctx, widths)
+	for _, q := range widths {
+		if q.answered && strings.Contains(strings.ToLower(q.answer), "inf") {
+			q.f.Bits = 32
+		}
+	}
+
+	for _, e := range im.passes {
+		for _, f := range e.options {
+			if printed, ok := e.printed[f.Name]; ok && f.Kind != model.Unknown && f.Kind != model.Pipeline {
+				if f.ToolDefault = defaultOf(f, printed); !f.ToolDefault.Present {
+					im.warn(e.Name, f.Name, "its default is unknown: the tool prints none that is valid and steady")
+				}
+			}
+		}
+	}
+}
+
+// learnLists gives each option one value twice: a list then has it twice.
+func (im *importer) learnLists(ctx context.Context) {
+	var questions []*question
+	for _, e := range im.passes {
+		for _, f := range e.options {
+			printed, shown := e.printed[f.Name]
+			switch {
+			case f.Kind == model.Unknown:
+			case e.printed != nil && !shown: // a scalar always prints
+				f.List = true
+			case syntax.IsName(printed) && scalarOf(f, printed).Present: // some options take nothing else
+				questions = append(questions, &question{e: e, f: f, value: printed, twice: true})
+			default:
+				questions = append(questions, &question{e: e, f: f, value: sample(f), twice: true})
+			}
+		}
+	}
+	im.ask(ctx, questions)
+
+	// A pass that checks a string may still take the empty one.
+	var again []*question
+	for _, q := range questions {
+		if !q.answered && q.f.Kind == model.String {
+			q.value = ""
+			again = append(again, q)
+		}
+	}
+	im.ask(ctx, again)
+
+	for _, q := range questions {
+		switch {
+		case !q.answered:
+			im.forget(q.e, q.f, "given a value, the tool "+q.answer)
+		case strings.Contains(q.answer, ",") || q.answer == "{}":
+			q.f.List = true
+		case q.answer != q.value && (q.f.Kind != model.Float || q.answer == ""):
+			im.forget(q.e, q.f, "the tool does not print the value that it is given")
+		}
+	}
+}
+
+// sample returns a value of f's type that has no comma.
+func sample(f *model.Field) string {
+	switch f.Kind {
+	case model.Bool:
+		return "true"
+	case model.Enum:
+		return f.Enum[0]
+	case model.String:
+		return "a"
+	case model.Pipeline:
+		return "any()"
+	}
+	return "1"
+}

@@ -1,0 +1,158 @@
+// Package probe learns the passes of a tool built on mlir-opt's main by running
+// it. No probe lets a pass run: each nests the passes under an operation that is
+// unregistered, or that the input lacks.
+package probe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pipeopt/pipeopt/internal/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// The codes of this package's diagnostics.
+const (
+	NotATool    = "not-a-tool"
+	ProbeFailed = "probe-failed"
+)
+
+// DefaultTimeout is the time limit for one start of the tool, which takes 30 ms.
+const DefaultTimeout = 10 * time.Second
+
+// Config adjusts an import. The zero value is ready for use.
+type Config struct {
+	Timeout  time.Duration
+	Marks    model.Table    // a catalog whose marks to inherit, besides the built-in ones
+	Progress func(Progress) // called at each start of the tool, never concurrently
+}
+
+// Progress says how far an import has come.
+type Progress struct {
+	Stage       string
+	Step, Steps int
+	Starts      int
+}
+
+// Result is a catalog, with a warning for each thing that could not be learnt.
+type Result struct {
+	catalogfile.Contents
+	Problems []diag.Diagnostic
+}
+
+// entry is a pass or pipeline while it is being learnt.
+type entry struct {
+	model.Entry
+	options []*model.Field    // by name
+	printed map[string]string // the options in the dump of a pass's defaults; nil if there is none
+}
+
+// importer is the state of one import.
+type importer struct {
+	runner
+	tool              string
+	dialects          []string
+	passes, pipelines []*entry
+
+	mu       sync.Mutex
+	progress Progress
+	problems []diag.Diagnostic
+}
+
+// Import learns the catalog of the program, a path or a name on PATH. If it is no
+// such tool, the error is a *diag.Error.
+func Import(ctx context.Context, program string, config Config) (*Result, error) {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return nil, err
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "pipeopt-import-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if err := writeInputs(dir); err != nil {
+		return nil, err
+	}
+
+	im := &importer{runner: runner{
+		path: path, dir: dir, timeout: cmp.Or(config.Timeout, DefaultTimeout), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}}
+	im.started = func() {
+		im.mu.Lock()
+		defer im.mu.Unlock()
+		if im.progress.Starts++; config.Progress != nil {
+			config.Progress(im.progress)
+		}
+	}
+	stages := []struct {
+		name string
+		run  func(context.Context)
+	}{
+		{"anchors and defaults", im.learnDefaults},
+		{"option types", im.learnOptions},
+		{"pipelines", im.learnPipelines},
+		{"scheduling", im.learnScheduling},
+	}
+	im.progress = Progress{Stage: "names", Step: 1, Steps: len(stages) + 1}
+	if err := im.learnNames(ctx, program); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	for _, stage := range stages {
+		im.progress.Stage = stage.name
+		im.progress.Step++
+		stage.run(ctx)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return im.result(config.Marks)
+}
+
+func (im *importer) result(marks model.Table) (*Result, error) {
+	result := &Result{Contents: catalogfile.Contents{Tool: im.tool, Dialects: im.dialects}}
+	for _, e := range slices.Concat(im.passes, im.pipelines) {
+		im.mark(e, marks)
+		var err error
+		if e.Schema, err = model.NewSchema(e.options); err != nil {
+			return nil, fmt.Errorf("%s: %w", e.Name, err)
+		}
+		result.Entries = append(result.Entries, &e.Entry)
+	}
+	slices.SortFunc(im.problems, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Message, b.Message) })
+	result.Problems = slices.Compact(im.problems)
+	return result, nil
+}
+
+// warn notes something that was not learnt about a pass, or one of its options.
+func (im *importer) warn(pass, option, format string, args ...any) {
+	subject := pass
+	if option != "" {
+		subject += "{" + option + "}"
+	}
+	im.mu.Lock()
+	defer im.mu.Unlock()
+	im.problems = append(im.problems, diag.Diagnostic{
+		Severity: diag.SeverityWarning, Code: ProbeFailed, Pass: pass, Option: option,
+		Message: printable.Quote(subject) + ": " + fmt.Sprintf(format, args...),
+	})
+}
+
+// forget makes an option's type unknown, so that a key keeps each occurrence.
+func (im *importer) forget(e *entry, f *model.Field, why string) {
+	*f = model.Field{Name: f.Name, Help: f.Help, Optional: true}
+	im.warn(e.Name, f.Name, "its type is unknown: %s", why)
+}

@@ -1,0 +1,48 @@
+// Package mlir holds the catalogs of upstream MLIR, so that its pipelines can be
+// checked and keyed with no LLVM installed. They have no help sentences; a catalog
+// from `pipeopt catalog import` does.
+package mlir
+
+import (
+	_ "embed"
+	"sync"
+
+	"github.com/pipeopt/pipeopt/internal/catalogfile"
+	"github.com/pipeopt/pipeopt/pipeline/catalog"
+)
+
+//go:generate go run ../../internal/probe/builtin mlir-opt-19 mlir-19.json
+//go:generate go run ../../internal/probe/builtin mlir-opt-22 mlir-22.json
+
+var (
+	//go:embed mlir-19.json
+	json19 string
+	//go:embed mlir-22.json
+	json22 string
+
+	v19, v22 = lazy(json19), lazy(json22)
+)
+
+func lazy(json string) func() *catalog.Catalog {
+	return sync.OnceValue(func() *catalog.Catalog { return (*catalog.Catalog)(catalogfile.Index(json).Handle()) })
+}
+
+// V19 returns the catalog "mlir-19", of MLIR 19.
+func V19() *catalog.Catalog { return v19() }
+
+// V22 returns the catalog "mlir-22", of MLIR 22.
+func V22() *catalog.Catalog { return v22() }
+
+// Names returns the names of the catalogs, oldest first.
+func Names() []string { return []string{"mlir-19", "mlir-22"} }
+
+// Lookup returns the catalog with one of those names.
+func Lookup(name string) (*catalog.Catalog, bool) {
+	switch name {
+	case "mlir-19":
+		return V19(), true
+	case "mlir-22":
+		return V22(), true
+	}
+	return nil, false
+}

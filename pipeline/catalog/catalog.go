@@ -1,0 +1,55 @@
+// Package catalog loads the passes and pipelines of a tool built on mlir-opt, as
+// `pipeopt catalog import` writes them. The package passes/mlir holds those of
+// upstream MLIR.
+package catalog
+
+import (
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/textfile"
+)
+
+// Catalog describes one release of a tool. It is a source for
+// pipeline.NewRegistry and pipeline.Bind, immutable and safe for concurrent use.
+// The zero value is not usable.
+type Catalog catalogfile.Handle
+
+// Load reads a catalog file and checks all of it. If the file can be read but is
+// no valid catalog, the error is a *diag.Error.
+func Load(path string) (*Catalog, error) {
+	text, err := textfile.ReadFile(path, catalogfile.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return decode(text, path)
+}
+
+// Parse is Load for the contents of a file, such as an embedded one.
+func Parse(json string) (*Catalog, error) {
+	text, err := textfile.Read(strings.NewReader(json), "", catalogfile.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return decode(text, "")
+}
+
+// MustParse is like Parse but panics on an error.
+func MustParse(json string) *Catalog {
+	c, err := Parse(json)
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
+func decode(text, file string) (*Catalog, error) {
+	table, err := catalogfile.Decode(text, file)
+	if err != nil {
+		return nil, err
+	}
+	return (*Catalog)(table.Handle()), nil
+}
+
+// Tool returns the version of the tool, as it enters the key of each of its passes.
+func (c *Catalog) Tool() string { return catalogfile.Of(c).Tool() }
