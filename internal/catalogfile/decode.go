@@ -77,8 +77,14 @@ func (d *decoder) knownFormat(root *value) bool {
 }
 
 func (d *decoder) catalog(root *value) *Table {
-	o, _ := d.object(root, "a catalog", "format", "tool", "dialects", "passes", "pipelines")
-	t := &Table{dialects: o.words("dialects", "the name of a dialect", syntax.IsOperation)}
+	o, _ := d.object(root, "a catalog", "format", "tool", "program", "dialects", "passes", "pipelines", "flags")
+	flags := o.words("flags", "the name of a flag", syntax.IsName)
+	t := &Table{
+		program:  o.text("program"),
+		dialects: o.words("dialects", "the name of a dialect", syntax.IsOperation),
+		flags:    func() []string { return flags },
+	}
+	slices.Sort(flags)
 	slices.Sort(t.dialects)
 	if tool := o.need("tool", jsonString); tool != nil {
 		if t.tool = tool.text; t.tool == "" {

@@ -15,6 +15,7 @@ import (
 const (
 	passesStart    = "\n  \"passes\": ["
 	pipelinesStart = "\n  \"pipelines\": ["
+	flagsStart     = "\n  \"flags\": ["
 	entryStart     = "\n    {\"name\": "
 )
 
@@ -22,11 +23,12 @@ const (
 // that two releases diff well. Help sentences are left out unless help is set.
 func (c Contents) Encode(help bool) string {
 	w := &encoder{help: help}
-	fmt.Fprintf(w, "{\n  \"format\": %d,\n  \"tool\": %s,\n  \"dialects\": [", Format, quote(c.Tool))
-	for i, dialect := range slices.Sorted(slices.Values(c.Dialects)) {
-		w.comma(i)
-		w.WriteString("\n    " + quote(dialect))
+	fmt.Fprintf(w, "{\n  \"format\": %d,\n  \"tool\": %s,", Format, quote(c.Tool))
+	if c.Program != "" {
+		w.WriteString("\n  \"program\": " + quote(c.Program) + ",")
 	}
+	w.WriteString("\n  \"dialects\": [")
+	w.lines(c.Dialects)
 	entries := slices.SortedFunc(slices.Values(c.Entries), func(a, b *model.Entry) int { return strings.Compare(a.Name, b.Name) })
 	for _, start := range []string{passesStart, pipelinesStart} {
 		w.WriteString("\n  ]," + start)
@@ -39,6 +41,8 @@ func (c Contents) Encode(help bool) string {
 			}
 		}
 	}
+	w.WriteString("\n  ]," + flagsStart)
+	w.lines(c.Flags)
 	w.WriteString("\n  ]\n}\n")
 	return w.String()
 }
@@ -51,6 +55,13 @@ type encoder struct {
 func (w *encoder) comma(index int) {
 	if index > 0 {
 		w.WriteByte(',')
+	}
+}
+
+func (w *encoder) lines(words []string) {
+	for i, word := range slices.Sorted(slices.Values(words)) {
+		w.comma(i)
+		w.WriteString("\n    " + quote(word))
 	}
 }
 

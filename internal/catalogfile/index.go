@@ -2,6 +2,7 @@ package catalogfile
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/report"
@@ -13,6 +14,7 @@ import (
 func Index(text string) *Table {
 	head, body, _ := strings.Cut(text, passesStart)
 	passes, pipelines, _ := strings.Cut(body, pipelinesStart)
+	pipelines, flags, _ := strings.Cut(pipelines, flagsStart)
 	t, err := Decode(head+passesStart+"]}", "built-in catalog")
 	if err != nil {
 		panic(err)
@@ -20,6 +22,9 @@ func Index(text string) *Table {
 	t.index(passes, false)
 	t.index(pipelines, true)
 	t.sort()
+	t.flags = sync.OnceValue(func() []string { // no name needs an escape
+		return strings.FieldsFunc(flags, func(r rune) bool { return strings.ContainsRune("\n \",]}", r) })
+	})
 	return t
 }
 

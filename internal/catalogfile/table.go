@@ -12,20 +12,24 @@ import (
 // Format is the version of the format that this package reads and writes.
 const Format = 1
 
-// MaxSize is the limit of a catalog file. One of upstream MLIR has 0.13 MiB.
+// MaxSize is the limit of a catalog file. One of upstream MLIR has 0.2 MiB.
 const MaxSize = 8 << 20
 
 // Contents is what a catalog says.
 type Contents struct {
 	Tool     string // the tool's version
+	Program  string // the name that the tool was imported under, if known
 	Dialects []string
 	Entries  []*model.Entry
+	Flags    []string // the tool's flags that are no passes, without dashes
 }
 
 // Table is a catalog as a model.Table. It is safe for concurrent use.
 type Table struct {
 	tool     string
+	program  string
 	dialects []string
+	flags    func() []string
 	slots    []*slot // by name
 }
 
@@ -55,6 +59,13 @@ func Of(catalog model.Source) *Table {
 
 // Tool returns the version of the tool that t describes.
 func (t *Table) Tool() string { return t.tool }
+
+// Program returns the tool's file name, as "mlir-opt-22", or "" if it is not known.
+func (t *Table) Program() string { return t.program }
+
+// Flags returns the sorted names, without dashes, of the tool's flags that are no
+// passes. It returns none if they are not known.
+func (t *Table) Flags() []string { return t.flags() }
 
 // Dialects implements model.Table.
 func (t *Table) Dialects() []string { return t.dialects }
@@ -87,7 +98,7 @@ func (t *Table) Lookup(name string) *model.Entry {
 
 // Contents returns all of t.
 func (t *Table) Contents() Contents {
-	c := Contents{Tool: t.tool, Dialects: t.dialects}
+	c := Contents{Tool: t.tool, Program: t.program, Dialects: t.dialects, Flags: t.Flags()}
 	for _, s := range t.slots {
 		c.Entries = append(c.Entries, t.Lookup(s.name))
 	}

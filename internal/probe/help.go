@@ -34,6 +34,7 @@ func (im *importer) learnNames(ctx context.Context, program string) error {
 	}
 	im.dialects = dialectsOf(help.stdout)
 	im.readHelp(help.stdout)
+	im.flags = flagsOf(im.run(ctx, "--help-hidden").stdout)
 	return nil
 }
 
@@ -60,6 +61,37 @@ func dialectsOf(help string) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !syntax.IsOperation(name) })
 }
 
+// flagsOf returns the tool's own flags. Those of a group of choices stand as deep
+// as passes do, under a heading.
+func flagsOf(help string) []string {
+	before, list, _ := strings.Cut(help, passesHeading)
+	_, after := cutPassList(list)
+	var names []string
+	for _, line := range slices.Concat(strings.Split(before, "\n"), after) {
+		text := strings.TrimLeft(line, " ")
+		if indent := len(line) - len(text); indent >= 2 && indent <= 6 && strings.HasPrefix(text, "-") {
+			text = strings.TrimLeft(text, "-") + " "
+			if name := text[:strings.IndexAny(text, " =[<")]; syntax.IsName(name) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// cutPassList splits the lines after passesHeading where the tool's own flags go on.
+func cutPassList(text string) (list, after []string) {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		isFlag := strings.HasPrefix(line, "  -") && strings.Contains(line[3:]+" ", " - ") && line[3] != ' '
+		if isFlag || !strings.HasPrefix(line, " ") && strings.HasSuffix(line, "Options:") {
+			return lines[:i], lines[i:]
+		}
+	}
+	return lines, nil
+}
+
 const (
 	passesHeading    = "\n    Passes:\n"
 	pipelinesHeading = "    Pass Pipelines:"
@@ -68,22 +100,20 @@ const (
 // readHelp reads the list of passes, in which indentation tells what a line is.
 // Any other line goes on with a sentence, of which the first line is enough.
 func (im *importer) readHelp(help string) {
-	_, list, _ := strings.Cut(help, passesHeading)
+	_, rest, _ := strings.Cut(help, passesHeading)
+	list, _ := cutPassList(rest)
 	var (
 		entries  []*entry
 		current  = &entry{} // at first, one that is thrown away
 		option   = &model.Field{}
 		pipeline bool
 	)
-	for _, line := range strings.Split(list, "\n") {
+	for _, line := range list {
 		text := strings.TrimLeft(line, " ")
 		indent := len(line) - len(text)
 		head, sentence, described := strings.Cut(text+" ", " - ")
 		head, sentence = strings.TrimSpace(head), strings.TrimSpace(sentence)
 		isFlag := strings.HasPrefix(head, "-")
-		if indent == 2 && isFlag && described || indent == 0 && strings.HasSuffix(line, "Options:") {
-			break // the tool's own flags go on
-		}
 		switch {
 		case line == pipelinesHeading:
 			pipeline = true

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -61,7 +62,7 @@ type entry struct {
 type importer struct {
 	runner
 	tool              string
-	dialects          []string
+	dialects, flags   []string
 	passes, pipelines []*entry
 
 	mu       sync.Mutex
@@ -119,11 +120,11 @@ func Import(ctx context.Context, program string, config Config) (*Result, error)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return im.result(config.Marks)
+	return im.result(strings.TrimSuffix(filepath.Base(program), ".exe"), config.Marks)
 }
 
-func (im *importer) result(marks model.Table) (*Result, error) {
-	result := &Result{Contents: catalogfile.Contents{Tool: im.tool, Dialects: im.dialects}}
+func (im *importer) result(program string, marks model.Table) (*Result, error) {
+	result := &Result{Contents: catalogfile.Contents{Tool: im.tool, Program: program, Dialects: im.dialects, Flags: im.flags}}
 	for _, e := range slices.Concat(im.passes, im.pipelines) {
 		im.mark(e, marks)
 		var err error

@@ -35,6 +35,9 @@ func TestLazyRouteAgreesWithValidatedRoute(t *testing.T) {
 		if builtIn.Tool() != loaded.Tool() || !reflect.DeepEqual(lazy.Dialects(), full.Dialects()) || !reflect.DeepEqual(lazy.Names(), full.Names()) {
 			t.Fatalf("%s: the routes differ in version, dialects or names", name)
 		}
+		if lazy.Program() != full.Program() || len(full.Flags()) < 1000 || !reflect.DeepEqual(lazy.Flags(), full.Flags()) {
+			t.Errorf("%s: the routes differ in program or flags", name)
+		}
 		for _, pass := range full.Names() {
 			got, want := *lazy.Lookup(pass), *full.Lookup(pass)
 			if got.Home != model.Table(lazy) || want.Home != model.Table(full) {
