@@ -65,6 +65,9 @@ type Node struct {
 	At       report.Span
 	Anchor   bool
 	Expanded bool // Children is the expansion
+
+	// Unchecked marks default values that Schema.Check has yet to see.
+	Unchecked bool
 }
 
 // Equal reports whether two nodes mean the same.

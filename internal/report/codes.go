@@ -22,9 +22,11 @@ const (
 	BadAnchor     Code = "bad-anchor"
 	WrongAnchor   Code = "wrong-anchor"
 	BadFlag       Code = "bad-flag"
+	NoFlagForm    Code = "no-flag-form"
 	Cycle         Code = "cycle"
 	Unprintable   Code = "unprintable"
 	NeedsHost     Code = "needs-host"
+	BadPart       Code = "bad-part"
 )
 
 // Warnings.
@@ -41,5 +43,6 @@ const (
 	Deprecated      Code = "deprecated"
 	PipelineString  Code = "pipeline-string"
 	DroppedPipeline Code = "dropped-pipeline"
+	Advice          Code = "advice"
 	TooMany         Code = "too-many"
 )

@@ -28,18 +28,20 @@ func (s Span) In(src string) string { return src[s.Start:s.End] }
 type List struct {
 	File, Source string
 
-	// Demote, while it is not empty, turns errors into warnings of code
-	// PipelineString and goes in front of their messages.
+	// Demote, while it is not empty, turns errors other than a passed limit into
+	// warnings of code PipelineString, and goes in front of their messages.
 	Demote string
 
 	items            []diag.Diagnostic
 	errors, warnings int
+	demoted          int
 	discard          diag.Diagnostic
 }
 
 // Errorf adds an error. The caller may fill in the result before adding another.
 func (l *List) Errorf(at Span, code Code, format string, args ...any) *diag.Diagnostic {
-	if l.Demote != "" {
+	if l.Demote != "" && code != Limit {
+		l.demoted++
 		return l.Warnf(at, PipelineString, "%s: "+format, append([]any{l.Demote}, args...)...)
 	}
 	l.errors++
@@ -77,8 +79,8 @@ func (l *List) add(count int, severity diag.Severity, at Span, code Code, format
 // ask before they work out a costly hint.
 func (l *List) Kept(d *diag.Diagnostic) bool { return d != &l.discard }
 
-// Errors returns how many errors there have been.
-func (l *List) Errors() int { return l.errors }
+// Errors returns how many errors there have been, demoted ones included.
+func (l *List) Errors() int { return l.errors + l.demoted }
 
 // Finish hands the warnings to warn, unless that is nil or the source silences
 // them, and returns the errors as a *diag.Error, or nil if there are none.

@@ -1,0 +1,86 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/suggest"
+)
+
+// Bind gives a typed view of a pass or pipeline of a catalog. What is built with
+// the result has the same text and key as what is parsed.
+//
+// T declares any of the entry's options, each tagged optional and with the
+// entry's type. An enum takes a string type, and an option of unknown kind a
+// ListOption of strings with an item for each occurrence. Ranges, enum words and
+// what enters the key are the catalog's to say, not the tags'.
+func Bind[T any](catalog Source, name string) (*Definition[T], error) {
+	table := model.TableOf(catalog)
+	entry := table.Lookup(name)
+	if entry == nil || entry.Home == nil {
+		return nil, fmt.Errorf("binding %q: the catalog has no such pass; %s", name,
+			suggest.Hint(name, table.Names(), "check its spelling"))
+	}
+	declared, err := planOf(reflect.TypeFor[T](), nil)
+	if err != nil {
+		return nil, fmt.Errorf("binding %q: %w", name, err)
+	}
+	bound := &plan{typ: declared.typ, schema: entry.Schema, slots: slices.Clone(declared.slots), home: entry.Home}
+	var errs []error
+	for i := range bound.slots {
+		s := &bound.slots[i]
+		switch own, theirs := s.field, entry.Lookup(s.field.Name); {
+		case theirs == nil:
+			errs = append(errs, fmt.Errorf("%v: there is no option %q; %s", bound.typ, own.Name, entry.UnknownOptionHint(own.Name)))
+		case !own.Optional:
+			errs = append(errs, fmt.Errorf("%v: the option %q must be tagged optional", bound.typ, own.Name))
+		case !canHold(own, theirs):
+			errs = append(errs, fmt.Errorf("%v: the option %q has type %s, not %s", bound.typ, own.Name, theirs.Type(), own.Type()))
+		default:
+			s.field = theirs
+		}
+	}
+	if errs != nil {
+		return nil, fmt.Errorf("binding %q: %w", name, errors.Join(errs...))
+	}
+	bound.sortSlots()
+	return newDefinition[T](entry, bound), nil
+}
+
+// MustBind is like [Bind] but panics on an error, for package-level variables.
+func MustBind[T any](catalog Source, name string) *Definition[T] { return must(Bind[T](catalog, name)) }
+
+func canHold(own, theirs *model.Field) bool {
+	isString := own.Kind == model.String || own.Kind == model.Enum
+	switch theirs.Kind {
+	case model.Unknown:
+		return isString && own.List
+	case model.String, model.Enum:
+		return isString && own.List == theirs.List
+	}
+	return own.Type() == theirs.Type()
+}
+
+// sameEntry also accepts the same pass from two copies of a catalog, such as the
+// built-in one and the one that a generated package carries.
+func sameEntry(a, b *model.Entry) bool {
+	return a == b || a != nil && a.Home != nil && b.Home != nil && a.Name == b.Name && a.Tool == b.Tool &&
+		slices.EqualFunc(a.Fields, b.Fields, func(f, g *model.Field) bool { return f.Name == g.Name && f.Type() == g.Type() })
+}
+
+// optionsOf returns a parsed node's options, unless T would lose one of them.
+func (d *Definition[T]) optionsOf(node *model.Node) (T, error) {
+	var options T
+	for i, f := range d.entry.Fields {
+		if node.Values[i].Given && !slices.ContainsFunc(d.plan.slots, func(s slot) bool { return s.field == f }) {
+			return options, report.Fail(report.UnknownOption, "add a field for it", "%v cannot hold the option `%s`", d.plan.typ, f.Name)
+		}
+	}
+	d.plan.store(unsafe.Pointer(&options), node.Values)
+	return options, nil
+}

@@ -1,0 +1,67 @@
+package pipeline
+
+import (
+	"errors"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+)
+
+// Element is what a [Builder] adds: a *[Definition] with its default options, a
+// [Step] from [Definition.With] or from a pipeline, or all of a *[Pipeline].
+type Element interface{ model.Element }
+
+// Builder puts a pipeline together, like MLIR's OpPassManager. Its methods return
+// no errors: the call that runs the builder does.
+type Builder struct {
+	parent *model.Node
+	errs   *[]error
+}
+
+// Add appends elements. A pass that has an anchor must be added under it.
+func (b *Builder) Add(elements ...Element) {
+	for _, element := range elements {
+		if p, isPipeline := element.(*Pipeline); isPipeline && p == nil {
+			continue
+		}
+		nodes, err := model.NodesOf(element)
+		if err != nil {
+			*b.errs = append(*b.errs, err)
+		}
+		b.parent.Children = append(b.parent.Children, nodes...)
+	}
+}
+
+// Nest appends an anchor, such as "func.func", and returns the builder of its
+// contents. Each call makes a new anchor; one that stays empty is dropped.
+func (b *Builder) Nest(operation string) *Builder {
+	if !syntax.IsOperation(operation) {
+		*b.errs = append(*b.errs, report.Fail(report.BadAnchor, "an anchor looks like `func.func`",
+			"%s is not the name of an operation", printable.Quote(operation)))
+	}
+	anchor := &model.Node{Name: operation, Anchor: true, At: report.Nowhere}
+	b.parent.Children = append(b.parent.Children, anchor)
+	return &Builder{parent: anchor, errs: b.errs}
+}
+
+// collect runs build and returns what it added, unchecked and unexpanded.
+func collect(build func(*Builder)) ([]*model.Node, error) {
+	b := Builder{parent: &model.Node{}, errs: new([]error)}
+	build(&b)
+	return b.parent.Children, errors.Join(*b.errs...)
+}
+
+// Build makes a pipeline without text. It has the same canonical text and key as
+// the pipeline that is parsed from that text.
+func Build(build func(*Builder)) (*Pipeline, error) {
+	nodes, err := collect(build)
+	x := expander{list: &report.List{}, at: report.Nowhere, steps: new(int)}
+	x.addErrors(err, "")
+	nodes = x.adopt(nodes, "", 0)
+	if err := x.list.Finish(nil); err != nil {
+		return nil, err
+	}
+	return newPipeline(nodes), nil
+}

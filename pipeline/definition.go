@@ -1,0 +1,175 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+)
+
+// Info describes a pass or a pipeline.
+type Info struct {
+	Name    string
+	Aliases []string
+
+	// Anchor is the operation that it must be nested under, such as "func.func",
+	// or empty if any will do.
+	Anchor string
+
+	// Version enters the key. Change it whenever the same options start to give
+	// different output.
+	Version string
+
+	Help       string
+	Deprecated string // if not empty, the advice to give on each use
+
+	// Opaque marks a pipeline that has no builder, because the compiler supplies
+	// its passes.
+	Opaque bool
+}
+
+// Definition is a pass or pipeline whose options are the struct T. As an
+// [Element] it stands for itself with default options, and as a [Source] it
+// registers itself.
+type Definition[T any] struct {
+	tableHandle
+	nodesHandle
+	entry    *model.Entry
+	plan     *plan
+	quick    *quickPlan // nil if Hash must take the general route
+	defaults T
+}
+
+// Define declares a pass or, if build is not nil, a pipeline. build adds the
+// pipeline's steps, and must depend on nothing but the options that it is given.
+// Use struct{} for T where there are no options.
+//
+// The error names each field of T that is declared wrongly.
+func Define[T any](info Info, build func(*Builder, *T)) (*Definition[T], error) {
+	p, err := planOf(reflect.TypeFor[T](), nil)
+	if err = errors.Join(err, info.check(build != nil)); err != nil {
+		return nil, fmt.Errorf("defining %q: %w", info.Name, err)
+	}
+	entry := &model.Entry{
+		Schema: p.schema, Name: info.Name, Aliases: slices.Clone(info.Aliases), Anchor: info.Anchor,
+		Version: info.Version, Help: info.Help, Deprecated: info.Deprecated, Pipeline: info.Opaque || build != nil,
+	}
+	if build != nil {
+		entry.Build = func(values []model.Value) ([]*model.Node, error) {
+			var options T
+			p.store(unsafe.Pointer(&options), values)
+			return collect(func(b *Builder) { build(b, &options) })
+		}
+	}
+	return newDefinition[T](entry.Seal(), p), nil
+}
+
+// MustDefine is like [Define] but panics on an error, for package-level variables.
+func MustDefine[T any](info Info, build func(*Builder, *T)) *Definition[T] {
+	return must(Define(info, build))
+}
+
+func must[T any](d *Definition[T], err error) *Definition[T] {
+	if err != nil {
+		panic("pipeline: " + err.Error())
+	}
+	return d
+}
+
+func (info Info) check(hasBuilder bool) error {
+	for _, name := range append([]string{info.Name}, info.Aliases...) {
+		if !syntax.IsName(name) {
+			return fmt.Errorf("%q cannot be the name of a pass", name)
+		}
+	}
+	if info.Anchor != "" && (!syntax.IsOperation(info.Anchor) || info.Anchor == model.AnyAnchor) {
+		return fmt.Errorf("the anchor %q is not the name of an operation; leave it empty to allow all", info.Anchor)
+	}
+	if info.Opaque && hasBuilder {
+		return errors.New("an opaque pipeline has no builder")
+	}
+	return nil
+}
+
+func infoOf(e *model.Entry) Info {
+	return Info{
+		Name: e.Name, Aliases: slices.Clone(e.Aliases), Anchor: e.Anchor, Version: e.Version,
+		Help: e.Help, Deprecated: e.Deprecated, Opaque: e.Pipeline && e.Build == nil,
+	}
+}
+
+func newDefinition[T any](entry *model.Entry, p *plan) *Definition[T] {
+	table := model.Declared{entry.Name: entry}
+	for _, alias := range entry.Aliases {
+		table[alias] = entry
+	}
+	d := &Definition[T]{tableHandle: model.HoldTable(table), entry: entry, plan: p, quick: quickPlanOf(entry, p)}
+	p.store(unsafe.Pointer(&d.defaults), entry.Defaults)
+	// Validate may use variables that are not initialised yet, so it has to wait.
+	d.nodesHandle = model.HoldNodes(&model.Node{
+		Name: entry.Name, Entry: entry, Values: entry.Defaults, At: report.Nowhere, Unchecked: true,
+	})
+	return d
+}
+
+// Info returns what was declared.
+func (d *Definition[T]) Info() Info { return infoOf(d.entry) }
+
+// New returns the default options. Every option struct starts here or in
+// [Definition.Parse]; one that was never initialised is refused.
+func (d *Definition[T]) New() T { return d.defaults }
+
+// Parse reads one element that names d, such as "lower{vectorize tile-sizes=4,4}".
+// An option that holds a pipeline needs [Using].
+func (d *Definition[T]) Parse(text string, with ...ParseOption) (T, error) {
+	r := newResolver(text, model.TableOf(d), with)
+	node := r.single(d.entry)
+	if err := r.finish(); err != nil {
+		var none T
+		return none, err
+	}
+	return d.optionsOf(node)
+}
+
+// With returns the step that runs d with a copy of options. If they are invalid,
+// the [Builder] that the step is added to fails.
+func (d *Definition[T]) With(options *T) Step {
+	node, err := d.node(options)
+	if err != nil {
+		return Step{nodesHandle: model.HoldError(err)}
+	}
+	return newStep(node, nil)
+}
+
+func (d *Definition[T]) node(options *T) (*model.Node, error) {
+	if options == nil {
+		return nil, report.Fail(report.Invalid, "start from the definition's New", "the options of `%s` are nil", d.entry.Name)
+	}
+	list := &report.List{File: d.entry.Name}
+	values := d.plan.load(unsafe.Pointer(options), list)
+	return &model.Node{Name: d.entry.Name, Entry: d.entry, Values: values, At: report.Nowhere}, list.Finish(nil)
+}
+
+// Options returns the options of a step that runs d, and an error for any other.
+func (d *Definition[T]) Options(step Step) (T, error) {
+	node, err := step.node()
+	if err == nil && !sameEntry(node.Entry, d.entry) {
+		err = fmt.Errorf("the step %s does not run this definition of `%s`", printable.Quote(node.Name), d.entry.Name)
+	}
+	if err != nil {
+		var none T
+		return none, err
+	}
+	var options T
+	d.plan.store(unsafe.Pointer(&options), node.Values)
+	return options, nil
+}
+
+// Text returns the canonical text of d with the options.
+func (d *Definition[T]) Text(options *T) (string, error) { return d.With(options).Text() }

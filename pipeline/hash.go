@@ -1,0 +1,233 @@
+package pipeline
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/pipeopt/pipeopt/internal/content"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+)
+
+// keyHeader is the first line of the key text. Stored keys depend on every byte
+// that this file writes; docs/keys.md is the specification.
+const keyHeader = "pipeopt-key 1\n"
+
+// Key identifies a compilation. It holds the key text, a readable list of all
+// that the key covers, and is comparable with ==.
+type Key struct{ text string }
+
+// Text returns the key text. To learn why two keys differ, compare theirs.
+func (k Key) Text() string { return k.text }
+
+// Sum64 returns the XXH64 of the key text, for a cache on one machine.
+func (k Key) Sum64() uint64 { return xxhash.Sum64String(k.text) }
+
+// Digest returns the SHA-256 of the key text, for a cache that people share.
+func (k Key) Digest() [sha256.Size]byte { return sha256.Sum256([]byte(k.text)) }
+
+// String returns [Key.Sum64] as 16 hex digits.
+func (k Key) String() string { return fmt.Sprintf("%016x", k.Sum64()) }
+
+// Key returns the key of p and the parts. It reads the files that options name,
+// and fails if it cannot, or if a value asks the host and no part is named "host".
+func (p *Pipeline) Key(parts ...KeyPart) (Key, error) {
+	w := newKeyWriter()
+	defer w.release()
+	w.hostKnown = slices.ContainsFunc(parts, func(part KeyPart) bool { return part.name == "host" })
+	w.nodes(p.list(), 0)
+	w.parts(parts)
+	if w.err != nil {
+		return Key{}, w.err
+	}
+	return Key{string(w.text)}, nil
+}
+
+// Key returns the key of d with the options, as [Pipeline.Key] does for the same
+// element. It covers the name, the version, the options, the expansion and the parts.
+func (d *Definition[T]) Key(options *T, parts ...KeyPart) (Key, error) {
+	step := d.With(options)
+	if _, err := step.node(); err != nil {
+		return Key{}, err
+	}
+	p, err := Build(func(b *Builder) { b.Add(step) })
+	if err != nil {
+		return Key{}, err
+	}
+	return p.Key(parts...)
+}
+
+// Hash returns a hash of d's name, version and options, with the files that they
+// name. It leaves out the expansion and the host, which cannot change while a
+// program runs, so it suits a cache inside one process. Use [Definition.Key] for
+// a cache that outlives it.
+func (d *Definition[T]) Hash(options *T) (uint64, error) {
+	if d.quick != nil && options != nil {
+		sum, ok := d.quick.hash(unsafe.Pointer(options))
+		if v, hasRules := any(options).(validator); ok && (!hasRules || v.Validate() == nil) {
+			return sum, nil
+		}
+	}
+	node, err := d.node(options)
+	if err != nil {
+		return 0, err
+	}
+	w := newKeyWriter()
+	defer w.release()
+	w.hostKnown = true
+	w.nodes([]*model.Node{node}, 0)
+	if w.err != nil {
+		return 0, w.err
+	}
+	return xxhash.Sum64(w.text), nil
+}
+
+// keyWriter makes a key text. After an error the text is of no use.
+type keyWriter struct {
+	text      []byte
+	files     map[string]string // what has been written for a path
+	hostKnown bool
+	err       error
+}
+
+var keyWriters = sync.Pool{New: func() any { return new(keyWriter) }}
+
+func newKeyWriter() *keyWriter {
+	w := keyWriters.Get().(*keyWriter)
+	*w = keyWriter{text: append(w.text[:0], keyHeader...)}
+	return w
+}
+
+func (w *keyWriter) release() {
+	if cap(w.text) <= syntax.MaxSize {
+		keyWriters.Put(w)
+	}
+}
+
+// line starts a line that is depth levels deep.
+func (w *keyWriter) line(depth int, start string) {
+	const spaces = "                                "
+	for ; 2*depth > len(spaces); depth -= len(spaces) / 2 {
+		w.text = append(w.text, spaces...)
+	}
+	w.text = append(append(w.text, spaces[:2*depth]...), start...)
+}
+
+func (w *keyWriter) nodes(nodes []*model.Node, depth int) {
+	for _, n := range nodes {
+		switch {
+		case n.Entry != nil:
+			w.line(depth, n.Entry.KeyLine)
+			w.options(n.Name, n.Entry.Schema, n.Values, depth+1)
+		case n.Anchor:
+			w.line(depth, "anchor ")
+			w.text = append(w.text, n.Name...)
+			if n.Groups != "" {
+				w.text = model.AppendQuoted(append(w.text, ' '), n.Groups)
+			}
+			w.text = append(w.text, '\n')
+		default:
+			w.line(depth, "unknown ")
+			w.text = append(model.AppendQuoted(w.text, n.Name), ' ')
+			w.text = append(model.AppendQuoted(w.text, n.Groups), '\n')
+		}
+		w.nodes(n.Children, depth+1)
+	}
+}
+
+func (w *keyWriter) options(pass string, schema *model.Schema, values []model.Value, depth int) {
+	for i, f := range schema.Fields {
+		if f.NoKey {
+			continue
+		}
+		if v := &values[i]; v.Present {
+			w.line(depth, "")
+			w.text = f.AppendKeyLine(w.text, v)
+		} else {
+			w.line(depth, f.DefaultLine)
+		}
+		if f.Nests() {
+			w.nested(pass, f, values[i], depth+1)
+		} else if !f.Plain {
+			w.inputs(pass, f, values[i], depth+1)
+		}
+	}
+}
+
+func (w *keyWriter) nested(pass string, f *model.Field, v model.Value, depth int) {
+	for _, item := range f.Each(v) {
+		inner := depth
+		if f.List {
+			w.line(depth, "item\n")
+			inner++
+		}
+		if f.Kind == model.Struct {
+			w.options(pass, f.Struct, item.Items, inner)
+		} else {
+			w.nodes(item.Nodes, inner)
+		}
+	}
+}
+
+// inputs covers what a value points at outside the text: files and the host.
+func (w *keyWriter) inputs(pass string, f *model.Field, v model.Value, depth int) {
+	if !v.Present {
+		v = f.ToolDefault
+	}
+	items := f.Each(v)
+	asks := func(item model.Value) bool { return f.AsksHost(item.Text) }
+	if !w.hostKnown && w.err == nil && (slices.ContainsFunc(items, asks) || len(items) == 0 && f.AsksHost("")) {
+		w.err = report.Fail(report.NeedsHost, "give the option a definite value, or add a key part named `host` that describes the machine",
+			"there is no key, because `%s` of `%s` leaves a choice to the host", f.Name, pass)
+	}
+	for _, item := range items {
+		switch {
+		case f.File && f.Kind == model.Unknown:
+			for path := range syntax.Items(item.Text, syntax.Whole(item.Text)) {
+				w.file(pass, f, path.In(item.Text), depth)
+			}
+		case f.File:
+			w.file(pass, f, item.Text, depth)
+		}
+		w.inputsOf(item.Nodes, depth)
+	}
+}
+
+// inputsOf covers the inputs of the passes inside a string. The string itself
+// already says everything else about them.
+func (w *keyWriter) inputsOf(nodes []*model.Node, depth int) {
+	for _, n := range nodes {
+		for i, v := range n.Values {
+			w.inputs(n.Name, n.Entry.Fields[i], v, depth)
+		}
+		w.inputsOf(n.Children, depth)
+	}
+}
+
+func (w *keyWriter) file(pass string, f *model.Field, path string, depth int) {
+	if path == "" || w.err != nil {
+		return
+	}
+	line, done := w.files[path]
+	if !done {
+		kind, sum, err := content.Path(path)
+		if err != nil {
+			w.err = fmt.Errorf("there is no key, because %s, an input that `%s` of `%s` names, cannot be read: %w",
+				printable.Quote(path), f.Name, pass, err)
+			return
+		}
+		if w.files == nil {
+			w.files = map[string]string{}
+		}
+		line = fmt.Sprintf("%s %s %s\n", kind, model.AppendQuoted(nil, path), sum)
+		w.files[path] = line
+	}
+	w.line(depth, line)
+}
