@@ -1,0 +1,43 @@
+// Package jitrt declares the JitRt pipelines of TensorFlow as of mid 2022. It
+// builds lists of passes; it transforms no IR.
+package jitrt
+
+import (
+	"github.com/pipeopt/pipeopt/passes/internal/declare"
+	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// Options are the options of [Pipeline]. All of them enter its key.
+type Options struct {
+	OneShotBufferize     pipeline.Option[bool]      `opt:"one-shot-bufferize" group:"bufferization" help:"Bufferize in one pass, as vectorize always does"`
+	Vectorize            pipeline.Option[bool]      `opt:"vectorize" group:"vectorization" help:"Tile loops and emit vector code"`
+	Peel                 pipeline.Option[bool]      `opt:"peel" default:"true" group:"vectorization" help:"Give a loop's incomplete last tile a loop of its own"`
+	FuseFill             pipeline.Option[bool]      `opt:"fuse-fill" default:"true" group:"vectorization" help:"Initialise a reduction's output inside its tiled loop"`
+	VectorSize           pipeline.Option[int64]     `opt:"vector-size" default:"8" min:"1" group:"vectorization" help:"Lanes in a vector, and the tile width of elementwise ops and fills"`
+	Reduction1DTileSize  pipeline.Option[int64]     `opt:"reduction-1d-tile-size" default:"32" min:"1" group:"vectorization" help:"Tile length of a 1-D reduction; a multiple of vector-size"`
+	Reduction2DTileSizes pipeline.ListOption[int64] `opt:"reduction-2d-tile-sizes,optional" min:"0" group:"vectorization" help:"The two tile sizes of a 2-D reduction; 4,4 is used when unset"`
+	LegalizeI1Tensors    pipeline.Option[bool]      `opt:"legalize-i1-tensors" group:"legalization" help:"Store the elements of boolean tensors as bytes"`
+	CodegenTranspose     pipeline.Option[bool]      `opt:"codegen-transpose" group:"vectorization" help:"Tile and lower transposes by rules of their own"`
+}
+
+// Validate applies the rules of the reduction pass, which runs only with Vectorize.
+func (o *Options) Validate() error {
+	if !o.Vectorize.Get() {
+		return nil
+	}
+	return checkReduction("vector-size", o.VectorSize, o.Reduction1DTileSize, o.Reduction2DTileSizes)
+}
+
+func checkReduction(lanesName string, lanes, tile1D pipeline.Option[int64], tiles2D pipeline.ListOption[int64]) error {
+	var problems []diag.Diagnostic
+	if n, tile := lanes.Get(), tile1D.Get(); n > 0 && tile%n != 0 {
+		problems = append(problems, declare.Invalid("reduction-1d-tile-size", "change either, so that a tile holds whole vectors",
+			"`reduction-1d-tile-size` (%d) must be a multiple of `%s` (%d)", tile, lanesName, n))
+	}
+	if sizes, given := tiles2D.Lookup(); given && len(sizes) != 2 {
+		problems = append(problems, declare.Invalid("reduction-2d-tile-sizes", "write it like `reduction-2d-tile-sizes=4,4`",
+			"`reduction-2d-tile-sizes` takes exactly two sizes, not %d", len(sizes)))
+	}
+	return declare.Error(problems)
+}
