@@ -14,6 +14,7 @@ require (
 	golang.org/x/sys v0.35.0 // indirect
 	golang.org/x/term v0.34.0 // indirect
 	golang.org/x/text v0.28.0 // indirect
+	golang.org/x/tools v0.35.0 // indirect
 	mvdan.cc/sh/v3 v3.12.0 // indirect
 	pgregory.net/rapid v1.2.0 // indirect
 )

@@ -129,7 +129,13 @@ func (d *Definition[T]) New() T { return d.defaults }
 // An option that holds a pipeline needs [Using].
 func (d *Definition[T]) Parse(text string, with ...ParseOption) (T, error) {
 	r := newResolver(text, model.TableOf(d), with)
-	node := r.single(d.entry)
+	if r.using != nil {
+		r.table = r.using
+	}
+	var node *model.Node
+	if groups, name, ok := r.single(d.entry); ok {
+		node = r.known(d.entry, name, groups, 0)
+	}
 	if err := r.finish(); err != nil {
 		var none T
 		return none, err

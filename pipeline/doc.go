@@ -46,6 +46,9 @@
 //	Validate() error             // rules across fields
 //	Warnings() []diag.Diagnostic // likely mistakes
 //
+// A diagnostic that names an option points at it, so Validate may return a
+// *[diag.Error] too.
+//
 // # Errors and limits
 //
 // Invalid input gives a *[diag.Error] that holds every problem found. Warnings go

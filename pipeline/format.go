@@ -33,6 +33,9 @@ func format(text string, with []ParseOption, layout func(*syntax.Lexer) (string,
 	if elements == nil {
 		return "", r.finish()
 	}
+	if r.anchor != "" && r.outerAnchor(elements) != r.anchor {
+		return format(r.anchor+"(\n"+in.In(text)+"\n)", append(slices.Clip(with), Anchor("")), layout)
+	}
 	r.checkOuterAnchor(elements)
 	formatted, fits := layout(lexed)
 	if !fits {

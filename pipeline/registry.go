@@ -163,6 +163,15 @@ func (l *layers) ReadOptions(e *model.Entry, in report.Span, list *report.List) 
 	return r.options(e.Schema, lexed.Tokens, 0)
 }
 
+func (l *layers) ReadElement(e *model.Entry, list *report.List) []model.Value {
+	r := resolver{src: list.Source, list: list, table: l, entry: e}
+	groups, _, ok := r.single(e)
+	if !ok {
+		return e.Defaults
+	}
+	return r.options(e.Schema, groups, 0)
+}
+
 func (l *layers) ReadValue(f *model.Field, in report.Span, list *report.List) model.Value {
 	r := resolver{src: list.Source, list: list, table: l}
 	v := r.value(f, in, 0)

@@ -98,26 +98,23 @@ func (r *resolver) checkOuterAnchor(elements []syntax.Element) {
 	}
 }
 
-// single resolves a text that is one element, which names entry.
-func (r *resolver) single(entry *model.Entry) *model.Node {
+// single parses a text that is one element, which names entry.
+func (r *resolver) single(entry *model.Entry) (groups []syntax.Token, name report.Span, ok bool) {
 	in, ok := r.whole()
 	if !ok {
-		return nil
+		return nil, name, false
 	}
 	_, elements := r.syntaxOf(in, 0, false)
 	if elements == nil {
-		return nil
+		return nil, name, false
 	}
 	e := elements[0]
-	if len(elements) > 1 || e.Body != nil || r.table.Lookup(e.Name().In(r.src)) != entry {
+	if written := e.Name().In(r.src); len(elements) > 1 || e.Body != nil || written != entry.Name && !slices.Contains(entry.Aliases, written) {
 		r.list.Errorf(e.Name(), report.UnknownPass, "the text must be `%s` alone, with its options", entry.Name).Hint =
 			"write `" + entry.Name + "{name=value}`; a Registry parses whole pipelines"
-		return nil
+		return nil, name, false
 	}
-	if r.using != nil {
-		r.table = r.using
-	}
-	return r.known(entry, e.Name(), e.Groups(), 0)
+	return e.Groups(), e.Name(), true
 }
 
 // elements resolves the contents of parent, which is empty at the top of a text.

@@ -64,9 +64,17 @@ func violations(options reflect.Value) []diag.Diagnostic {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok && fmt.Sprint(errors.Join(joined.Unwrap()...)) == err.Error() {
 		errs = joined.Unwrap()
 	}
-	found := make([]diag.Diagnostic, len(errs))
-	for i, e := range errs {
-		found[i] = diag.Diagnostic{Severity: diag.SeverityError, Code: report.Invalid, Message: e.Error()}
+	var found []diag.Diagnostic
+	for _, e := range errs {
+		each := []diag.Diagnostic{{Message: e.Error()}}
+		var detailed *diag.Error
+		if errors.As(e, &detailed) && len(detailed.Diagnostics) > 0 && detailed.Error() == e.Error() {
+			each = detailed.Diagnostics
+		}
+		for _, d := range each {
+			d.Severity, d.Code = diag.SeverityError, cmp.Or(d.Code, report.Invalid)
+			found = append(found, d)
+		}
 	}
 	return found
 }

@@ -25,10 +25,21 @@ func (r *resolver) checkedOptions(schema *model.Schema, tokens []syntax.Token, o
 	values := r.options(schema, tokens, depth)
 	if r.list.Errors() == before {
 		for _, d := range schema.Check(values) {
-			r.add(owner, d)
+			r.add(r.placeOf(schema, d.Option, tokens, owner), d)
 		}
 	}
 	return values
+}
+
+// placeOf returns the last mention of an option among tokens, or else owner.
+func (r *resolver) placeOf(schema *model.Schema, option string, tokens []syntax.Token, owner report.Span) report.Span {
+	f := schema.Lookup(option)
+	for _, t := range slices.Backward(tokens) {
+		if f != nil && t.Kind == syntax.Option && schema.Lookup(r.keyOf(t)) == f {
+			return t.Span
+		}
+	}
+	return owner
 }
 
 // options reads the option tokens among tokens.

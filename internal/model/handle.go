@@ -40,12 +40,14 @@ func HoldError(err error) NodesHandle { return NodesHandle{err: err} }
 func NodesOf(e Element) ([]*Node, error) { return e.nodes() }
 
 // Reader is the table of a pipeline.Registry. It lends the resolver to sources
-// of options other than a whole spec. Both methods read part of list.Source,
+// of options other than a whole spec. Its methods read list.Source,
 // report to list, and leave Schema.Check to the caller.
 type Reader interface {
 	Table
 	// ReadOptions reads text like "a=1 b=2,3". Values that it names are Given.
 	ReadOptions(e *Entry, in report.Span, list *report.List) []Value
+	// ReadElement reads all of the source as e alone, like "name{a=1}".
+	ReadElement(e *Entry, list *report.List) []Value
 	// ReadValue reads what follows an option's `=`, without outer quotes.
 	ReadValue(f *Field, in report.Span, list *report.List) Value
 }

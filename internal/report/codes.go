@@ -44,5 +44,6 @@ const (
 	PipelineString  Code = "pipeline-string"
 	DroppedPipeline Code = "dropped-pipeline"
 	Advice          Code = "advice"
+	NoKey           Code = "no-key"
 	TooMany         Code = "too-many"
 )

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/pipeopt/pipeopt/internal/canon"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/pipeline"
+)
+
+// tree draws a pipeline for people.
+type tree struct {
+	out    *stream
+	expand bool
+}
+
+func (t tree) top(steps []pipeline.Step) {
+	for _, step := range steps {
+		t.step(step, "", "")
+	}
+	t.out.printf("\n")
+}
+
+// step draws the step's name after first, and all that is below it after rest.
+func (t tree) step(step pipeline.Step, first, rest string) {
+	n := nodeOf(step)
+	name := bold
+	if n.Anchor {
+		name = cyan
+	}
+	t.out.printf("%s%s%s\n", first, t.out.paint(name, printable.Line(n.Name+n.Groups)), t.out.paint(faint, note(n)))
+	var children []pipeline.Step
+	if n.Anchor || t.expand {
+		children = step.Steps()
+	}
+	if n.Entry != nil {
+		guide := rest + "  "
+		if len(children) > 0 {
+			guide = rest + "│ "
+		}
+		t.out.table(guide, optionRows(n))
+	}
+	for i, child := range children {
+		if i < len(children)-1 {
+			t.step(child, rest+"├─ ", rest+"│  ")
+		} else {
+			t.step(child, rest+"└─ ", rest+"   ")
+		}
+	}
+}
+
+func note(n *model.Node) string {
+	switch {
+	case n.Anchor:
+		return ""
+	case n.Entry == nil:
+		return "  (unknown)"
+	case n.Expanded:
+		return "  (pipeline of " + count(passesIn(n.Children), "pass", "passes") + ")"
+	case n.Entry.Pipeline:
+		return "  (pipeline)"
+	}
+	return ""
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+func passesIn(nodes []*model.Node) int {
+	total := 0
+	for _, n := range nodes {
+		if n.Anchor || n.Expanded {
+			total += passesIn(n.Children)
+		} else {
+			total++
+		}
+	}
+	return total
+}
+
+func optionRows(n *model.Node) []row {
+	rows := make([]row, len(n.Values))
+	for i, f := range n.Entry.Fields {
+		v := n.Values[i]
+		mark, origin, look := "  ", "default", plain
+		switch {
+		case v.Given:
+			mark, origin, look = "* ", "given", green
+		case !v.Present && f.ToolDefault.Present:
+			v = f.ToolDefault
+		case !v.Present:
+			origin = "default (unset)"
+		}
+		if f.NoKey {
+			origin += ", not in the key"
+		}
+		rows[i] = row{look, []string{mark + f.Name, showValue(f, v), origin}}
+	}
+	return rows
+}
+
+// showValue returns a value for people, not yet escaped.
+func showValue(f *model.Field, v model.Value) string {
+	if !v.Present {
+		return "-"
+	}
+	text, err := canon.Value(f, v)
+	switch {
+	case err != nil && f.Nests():
+		return "(has no text)"
+	case err != nil || f.Kind == model.Unknown:
+		return string(f.AppendLiteral(nil, &v))
+	case text != "":
+		return text
+	case f.List || f.Nests() || f.Kind == model.Map:
+		return "{}"
+	}
+	return `""`
+}
