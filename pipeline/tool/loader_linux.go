@@ -1,0 +1,154 @@
+package tool
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/pipeopt/pipeopt/internal/printable"
+)
+
+// loaderTimeout ends a loader that hangs; listing takes milliseconds.
+const loaderTimeout = 10 * time.Second
+
+// programDigests returns the digests of the executable at path, which holds no
+// symbolic link, of its loader, and of its libraries in the order of loading.
+//
+// The loader is asked every time. Only it knows all of its search rules, and a
+// new file can shadow a library without any known file changing.
+func programDigests(path string) ([]string, error) {
+	loader, err := loaderOf(path)
+	if err != nil {
+		return nil, err
+	}
+	files := []string{path}
+	if loader != "" {
+		libraries, err := listLibraries(loader, path)
+		if err != nil {
+			return nil, err
+		}
+		libraries = slices.DeleteFunc(libraries, func(library string) bool { return library == loader })
+		files = append(append(files, loader), libraries...)
+	}
+	return openMemo().digests(files)
+}
+
+// loaderOf returns the dynamic loader that a program names, or "" if it is static.
+func loaderOf(path string) (string, error) {
+	file, info, err := openRegular(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	magic := make([]byte, len(elf.ELFMAG))
+	if _, err := file.ReadAt(magic, 0); err != nil && !errors.Is(err, io.EOF) {
+		return "", err
+	}
+	switch {
+	case bytes.HasPrefix(magic, []byte("#!")):
+		return "", errors.New("it is a script, which may run any program")
+	case string(magic) != elf.ELFMAG:
+		return "", errors.New("it is not an ELF executable")
+	}
+	program, err := elf.NewFile(file)
+	if err != nil {
+		return "", fmt.Errorf("it is a damaged ELF file: %w", err)
+	}
+
+	at := slices.IndexFunc(program.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP })
+	switch {
+	case at < 0 && (hasTag(program, elf.DT_NEEDED) || program.Entry == 0):
+		return "", errors.New("it is a library or an object file, not a program")
+	case at < 0:
+		return "", nil
+	case privileged(path, info):
+		return "", errors.New("it runs with raised privileges, under which the loader selects libraries by other rules")
+	case os.Getenv("LD_AUDIT") != "" || hasTag(program, elf.DT_AUDIT) || hasTag(program, elf.DT_DEPAUDIT):
+		return "", errors.New("an audit library (LD_AUDIT, or one linked in) may replace any of its code")
+	}
+	name, err := io.ReadAll(io.LimitReader(program.Progs[at].Open(), syscall.PathMax))
+	if err != nil {
+		return "", fmt.Errorf("it is a damaged ELF file: %w", err)
+	}
+	loader, _, _ := strings.Cut(string(name), "\x00")
+	if !knownLoader(loader) {
+		return "", fmt.Errorf("its loader %s is neither glibc's nor musl's", printable.Quote(loader))
+	}
+	return loader, nil
+}
+
+func hasTag(program *elf.File, tag elf.DynTag) bool {
+	values, _ := program.DynValue(tag) // a damaged table is for the loader to refuse
+	return len(values) > 0
+}
+
+func privileged(path string, info fs.FileInfo) bool {
+	size, err := syscall.Getxattr(path, "security.capability", nil)
+	return info.Mode()&(fs.ModeSetuid|fs.ModeSetgid) != 0 || err == nil && size > 0
+}
+
+// knownLoader reports whether the loader is one that understands --list.
+func knownLoader(path string) bool {
+	return filepath.IsAbs(path) && hasAnyPrefix(filepath.Base(path), "ld-linux", "ld64.so", "ld.so", "ld-musl-")
+}
+
+// listLibraries has the loader map a program's libraries without running it.
+func listLibraries(loader, path string) ([]string, error) {
+	if !filepath.IsAbs(path) {
+		path = "./" + path // or the loader would search for it, or read it as a flag
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), loaderTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, loader, "--list", path)
+	// These only make the loader print more, or something else.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return hasAnyPrefix(setting, "LD_DEBUG", "LD_SHOW_AUXV=", "LD_TRACE_", "LD_VERBOSE=", "LD_WARN=")
+	})
+	listing, err := cmd.Output()
+	var exit *exec.ExitError
+	switch {
+	case err == nil:
+		return parseListing(string(listing))
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("its loader gave no answer in %v", loaderTimeout)
+	case errors.As(err, &exit) && len(exit.Stderr) > 0:
+		reason, _, _ := strings.Cut(string(exit.Stderr), "\n")
+		return nil, fmt.Errorf("its loader says: %s", printable.Line(reason))
+	default:
+		return nil, fmt.Errorf("running its loader: %w", err)
+	}
+}
+
+// parseListing returns the paths in lines of the form "\t[NAME => ]PATH (0xADDRESS)".
+// Any other line is an error, since to skip it might be to skip a library.
+func parseListing(listing string) ([]string, error) {
+	var paths []string
+	for _, line := range strings.Split(strings.TrimSuffix(listing, "\n"), "\n") {
+		end := strings.LastIndex(line, " (0x")
+		if end < 0 || !strings.HasPrefix(line, "\t") || !strings.HasSuffix(line, ")") {
+			return nil, fmt.Errorf("its loader lists %s, which names no file", printable.Quote(strings.TrimSpace(line)))
+		}
+		name, path, searched := strings.Cut(line[1:end], " => ")
+		if !searched {
+			path = name
+		}
+		// The kernel's library has no file. Any other bare name is a library
+		// in the working directory, found through an empty search path entry.
+		if !strings.Contains(path, "/") && hasAnyPrefix(name, "linux-vdso", "linux-gate") {
+			continue
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}

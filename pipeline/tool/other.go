@@ -1,0 +1,26 @@
+//go:build !linux
+
+package tool
+
+import (
+	"errors"
+	"os"
+	"runtime"
+)
+
+func programDigests(string) ([]string, error) {
+	return nil, errors.New("a program's libraries can be listed on Linux only, not on " + runtime.GOOS)
+}
+
+func selfIdentity() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return standaloneIdentity(file)
+}
