@@ -1,14 +1,88 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/printable"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/tool"
 )
 
 // keyParts holds the flags that add parts to a key.
-type keyParts struct{}
+type keyParts struct {
+	cmd                            *cobra.Command
+	texts, files, variables, tools []string
+}
 
-func (*keyParts) bind(*cobra.Command) {}
+func (k *keyParts) bind(cmd *cobra.Command) {
+	k.cmd = cmd
+	flags := cmd.Flags()
+	flags.StringArrayVar(&k.texts, "part", nil, "add a string to the key, as `NAME=VALUE`")
+	flags.StringArrayVar(&k.files, "file", nil, "add what a file or folder holds, as `NAME=PATH`")
+	flags.StringArrayVar(&k.variables, "env-var", nil, "add the environment variable `NAME`; unset differs from empty")
+	flags.StringArrayVar(&k.tools, "tool", nil, "add a `PROGRAM` and the shared libraries that it loads; NAME=PROGRAM names the part")
+}
 
-func (*keyParts) collect() ([]pipeline.KeyPart, error) { return nil, nil }
+func (k *keyParts) collect() ([]pipeline.KeyPart, error) {
+	var parts []pipeline.KeyPart
+	for _, arg := range k.texts {
+		name, value, ok := strings.Cut(arg, "=")
+		if !ok || name == "" {
+			return nil, usageError(k.cmd, "--part takes NAME=VALUE, not %s", printable.Quote(arg))
+		}
+		parts = append(parts, pipeline.Part(name, value))
+	}
+	for _, arg := range k.files {
+		name, path, _ := strings.Cut(arg, "=")
+		if name == "" || path == "" {
+			return nil, usageError(k.cmd, "--file takes NAME=PATH, not %s; a file that holds the SPEC goes after -f", printable.Quote(arg))
+		}
+		parts = append(parts, pipeline.FilePart(name, path))
+	}
+	for _, name := range k.variables {
+		if name == "" || strings.ContainsAny(name, "=$, ") {
+			return nil, usageError(k.cmd, "--env-var takes the name of one variable, not %s", printable.Quote(name))
+		}
+		parts = append(parts, pipeline.EnvPart(name))
+	}
+	for _, arg := range k.tools {
+		part, err := toolPart(arg)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	return parts, nil
+}
+
+// toolPart makes the part for "PROGRAM" or "NAME=PROGRAM". The default name comes
+// from the program's own file, so that every way to reach it gives one key.
+func toolPart(arg string) (pipeline.KeyPart, error) {
+	name, program, named := strings.Cut(arg, "=")
+	if !named || strings.ContainsAny(name, `/\`) {
+		name, program = "", arg
+	}
+	path, err := exec.LookPath(program)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return pipeline.KeyPart{}, fmt.Errorf("there is no key, because --tool names no program: %w", err)
+	}
+	if name == "" {
+		name = "tool:" + filepath.Base(path)
+	}
+	part, err := tool.Part(name, program)
+	if errors.Is(err, tool.ErrNoIdentity) {
+		err = fmt.Errorf(`there is no key: %w
+Give --tool the real program if this one is a wrapper, and add the wrapper with --file.
+Or stand in for it with --file compiler=FOLDER (its installation) or --part compiler=BUILD-ID`, err)
+	}
+	return part, err
+}
