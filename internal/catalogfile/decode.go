@@ -169,20 +169,20 @@ func (d *decoder) option(v *value) *model.Field {
 	}
 	f := &model.Field{
 		Name: o.name(), Optional: true, List: o.flag("list"), Help: o.text("help"),
-		Enum: o.words("values", "", nil), Host: o.words("host", "", nil),
-		File: o.flag("file"), HoldsPipeline: o.flag("holds_pipeline"),
+		Enum: o.words("values", "", nil), File: o.flag("file"), HoldsPipeline: o.flag("holds_pipeline"),
 	}
 	if !o.setType(f) || f.Name == "" {
 		return nil
 	}
+	if f.Kind == model.Enum && f.Enum == nil {
+		d.fail(v.at, "list its words in `values`", "the enum %s has no values", printable.Quote(f.Name))
+		return nil
+	}
+	f.Host = o.host(f)
 	misfit := func(wrong bool, field, hint string) {
 		if wrong {
 			d.fail(o.fields[field].at, hint, "`%s` does not go with the type %s", field, typeName(f))
 		}
-	}
-	if f.Kind == model.Enum && f.Enum == nil {
-		d.fail(v.at, "list its words in `values`", "the enum %s has no values", printable.Quote(f.Name))
-		return nil
 	}
 	misfit(f.Enum != nil && f.Kind != model.Enum, "values", "make the type `enum`")
 	misfit(f.List && f.Kind == model.Unknown, "list", "give the type of the items")
@@ -201,9 +201,6 @@ func (d *decoder) option(v *value) *model.Field {
 	}
 	return f
 }
-
-// Markable reports whether f can name a file or hold a pipeline as text.
-func Markable(f *model.Field) bool { return f.Kind == model.String || f.Kind == model.Unknown }
 
 func typeName(f *model.Field) string { return (&model.Field{Kind: f.Kind, Bits: f.Bits}).Type() }
 

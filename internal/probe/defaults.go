@@ -17,8 +17,13 @@ func (im *importer) learnDefaults(ctx context.Context) {
 	im.dumpFlags(ctx, im.passes, func(e *entry, anchor string, printed map[string]string) {
 		e.Anchor, e.printed = anchor, printed
 	}, func(e *entry, out outcome) {
+		if out.hung {
+			im.abandon(e, out)
+			return
+		}
 		im.warn(e.Name, "", "asked for its defaults, the tool %s", out.reason())
 	})
+	im.dropAbandoned()
 	for _, e := range im.passes {
 		if e.printed == nil {
 			troubled = append(troubled, e)
@@ -81,7 +86,7 @@ func unnest(n node) (anchor string, pass node) {
 // rescue learns what it can of a pass that does not dump. The usual cause is an
 // enum whose default is none of its words, so this gives each enum a value.
 func (im *importer) rescue(ctx context.Context, e *entry) {
-	given := enumsOf(e, nil)
+	given := enumsOf(e)
 	if given != "" {
 		if nodes, _ := dumpOf(im.dump(ctx, "--"+e.Name+"="+given)); len(nodes) == 1 {
 			if anchor, pass := unnest(nodes[0]); pass.name == e.Name {
@@ -96,16 +101,19 @@ func (im *importer) rescue(ctx context.Context, e *entry) {
 		}
 	}
 	e.printed = nil
-	if anchor := restriction(im.dump(ctx, "--pass-pipeline="+nowhere+"("+e.Name+")")); anchor != "" {
+	out := im.dump(ctx, "--pass-pipeline="+nowhere+"("+e.Name+")")
+	if anchor := restriction(out); anchor != "" {
 		e.Anchor = anchor
+	} else if e.Anchor == "" && !strings.Contains(out.stderr, dumpHeading) {
+		im.forgetNesting(e, out)
 	}
 }
 
-// enumsOf returns options that give a value to each enum of e but one.
-func enumsOf(e *entry, except *model.Field) string {
+// enumsOf returns options that give a value to each enum of e.
+func enumsOf(e *entry) string {
 	var options []string
 	for _, f := range e.options {
-		if f.Kind == model.Enum && f != except {
+		if f.Kind == model.Enum {
 			options = append(options, f.Name+"="+f.Enum[0])
 		}
 	}

@@ -19,11 +19,11 @@ func (im *importer) learnNames(ctx context.Context, program string) error {
 	}
 	// An unknown program gets --help first: it is the flag least likely to do harm.
 	help := im.run(ctx, "--help")
-	if !strings.Contains(help.stdout, passesHeading) {
-		if help.mishap != "" && help.mishap != "crashed" {
-			return refuse("with `--help` it " + help.mishap)
-		}
-		return refuse("its `--help` lists no passes")
+	if help.mishap != "" {
+		return refuse("asked for its `--help`, it " + help.reason())
+	}
+	if !strings.Contains(help.stdout, "--dump-pass-pipeline") {
+		return refuse("its `--help` does not list `--dump-pass-pipeline`")
 	}
 	if empty := im.dump(ctx, "--pass-pipeline="+nowhere+"()"); !strings.Contains(empty.stderr, dumpHeading) {
 		return refuse("asked to dump an empty pipeline, it " + empty.reason())
@@ -33,8 +33,15 @@ func (im *importer) learnNames(ctx context.Context, program string) error {
 		return refuse("asked for its `--version`, it " + version.reason())
 	}
 	im.dialects = dialectsOf(help.stdout)
-	im.readHelp(help.stdout)
-	im.flags = flagsOf(im.run(ctx, "--help-hidden").stdout)
+	im.readHelp(strings.ToValidUTF8(help.stdout, "\uFFFD"))
+	if len(im.passes)+len(im.pipelines) == 0 {
+		im.warn(program, "", "its `--help` lists no passes")
+	}
+	if hidden := im.run(ctx, "--help-hidden"); hidden.mishap == "" {
+		im.flags = flagsOf(hidden.stdout)
+	} else {
+		im.warn(program, "", "its own flags are unknown: asked for `--help-hidden`, it %s", hidden.reason())
+	}
 	return nil
 }
 
@@ -80,16 +87,26 @@ func flagsOf(help string) []string {
 	return slices.Compact(names)
 }
 
-// cutPassList splits the lines after passesHeading where the tool's own flags go on.
+// cutPassList splits the lines after passesHeading where the tool's own flags go
+// on. The list lacks the later lines of a description, which are printed as they
+// were written: they differ from a row in that their dash is not in its column.
 func cutPassList(text string) (list, after []string) {
+	const slack = 4 // the tool miscounts the width of a few placeholders
+	column := 0
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		isFlag := strings.HasPrefix(line, "  -") && strings.Contains(line[3:]+" ", " - ") && line[3] != ' '
-		if isFlag || !strings.HasPrefix(line, " ") && strings.HasSuffix(line, "Options:") {
-			return lines[:i], lines[i:]
+		dash := strings.Index(line+" ", " - ")
+		if column == 0 && dash > 0 {
+			column = dash
+		}
+		switch isRow := dash > 0 && dash >= column-slack; {
+		case isRow && strings.HasPrefix(line, "  -"):
+			return list, lines[i:]
+		case isRow || line == pipelinesHeading || strings.HasPrefix(line, "    ="):
+			list = append(list, line)
 		}
 	}
-	return lines, nil
+	return list, nil
 }
 
 const (
@@ -98,7 +115,6 @@ const (
 )
 
 // readHelp reads the list of passes, in which indentation tells what a line is.
-// Any other line goes on with a sentence, of which the first line is enough.
 func (im *importer) readHelp(help string) {
 	_, rest, _ := strings.Cut(help, passesHeading)
 	list, _ := cutPassList(rest)
@@ -111,16 +127,16 @@ func (im *importer) readHelp(help string) {
 	for _, line := range list {
 		text := strings.TrimLeft(line, " ")
 		indent := len(line) - len(text)
-		head, sentence, described := strings.Cut(text+" ", " - ")
+		head, sentence, _ := strings.Cut(text+" ", " - ")
 		head, sentence = strings.TrimSpace(head), strings.TrimSpace(sentence)
 		isFlag := strings.HasPrefix(head, "-")
 		switch {
 		case line == pipelinesHeading:
 			pipeline = true
-		case indent == 6 && isFlag && described:
+		case indent == 6 && isFlag:
 			current, option = &entry{Entry: model.Entry{Name: strings.TrimLeft(head, "-"), Help: sentence, Pipeline: pipeline}}, &model.Field{}
 			entries = append(entries, current)
-		case indent == 8 && isFlag && described:
+		case indent == 8 && isFlag:
 			option = optionOf(head, sentence)
 			current.options = append(current.options, option)
 		case indent == 4 && strings.HasPrefix(head, "=") && !slices.Contains(option.Enum, head[1:]):
@@ -182,7 +198,7 @@ func (im *importer) tidy(e *entry) *entry {
 		case last >= 0 && kept[last].Name == f.Name: // as an enum whose value may be left out
 			im.forget(e, kept[last], "`--help` lists it twice")
 			continue
-		case slices.Contains(f.Enum, "<empty>"):
+		case slices.Contains(f.Enum, "<empty>") || slices.Contains(f.Enum, ""):
 			im.forget(e, f, "one of its values is empty")
 		case f.Enum != nil:
 			f.Kind, f.Bits = model.Enum, 0

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
 )
 
 // upstreamMarks returns what no probe can see of an option of upstream MLIR. It
@@ -31,15 +32,13 @@ func upstreamMarks(pass, option string) *model.Field {
 	return nil
 }
 
-// mark gives the options of e the upstream marks, and those of another catalog.
-func (im *importer) mark(e *entry, other model.Table) {
-	var known *model.Entry
-	if other != nil {
-		known = other.Lookup(e.Name)
-	}
+// mark gives the options of e the marks of other catalogs, and the upstream ones.
+func (im *importer) mark(e *entry, others []model.Table) {
 	for _, f := range e.options {
-		if known != nil {
-			im.inherit(e, f, known.Lookup(f.Name))
+		for _, other := range others {
+			if known := other.Lookup(e.Name); known != nil {
+				im.inherit(e, f, known.Lookup(f.Name))
+			}
 		}
 		im.inherit(e, f, upstreamMarks(e.Name, f.Name))
 	}
@@ -49,16 +48,42 @@ func (im *importer) inherit(e *entry, f, from *model.Field) {
 	if from == nil {
 		return
 	}
-	if (from.File || from.HoldsPipeline) && !f.File && !f.HoldsPipeline {
-		if catalogfile.Markable(f) {
-			f.File, f.HoldsPipeline = from.File, from.HoldsPipeline
-		} else if from.File || f.Kind != model.Pipeline {
-			im.warn(e.Name, f.Name, "its mark is dropped, because its type is %s", f.Type())
-		}
+	drop := func(mark string) {
+		im.warn(e.Name, f.Name, "its mark %s is dropped, because its type is %s", mark, f.Type())
+	}
+	switch {
+	case !from.File && !from.HoldsPipeline, f.File, f.HoldsPipeline:
+	case catalogfile.Markable(f):
+		f.File, f.HoldsPipeline = from.File, from.HoldsPipeline
+	case from.File:
+		drop("`file`")
+	case f.Kind != model.Pipeline:
+		drop("`holds_pipeline`")
 	}
 	for _, pattern := range from.Host {
-		if f.Kind != model.Pipeline && !slices.Contains(f.Host, pattern) {
-			f.Host = append(f.Host, pattern)
+		canonical, problem := catalogfile.HostPattern(f, pattern)
+		if problem != nil || f.Kind == model.Pipeline {
+			drop("`host` for " + printable.Quote(pattern))
+		} else if !slices.Contains(f.Host, canonical) {
+			f.Host = append(f.Host, canonical)
+		}
+	}
+}
+
+// reportLostMarks warns of each marked option of the others that the tool lacks.
+// If it was only renamed, keys would silently stop covering its input.
+func (im *importer) reportLostMarks(entries []*model.Entry, others []model.Table) {
+	found := model.Declared{}
+	for _, e := range entries {
+		found[e.Name] = e
+	}
+	for _, other := range others {
+		for _, name := range other.Names() {
+			for _, f := range other.Lookup(name).Fields {
+				if marked := f.File || f.HoldsPipeline || f.Host != nil; marked && (found[name] == nil || found[name].Lookup(f.Name) == nil) {
+					im.warn(name, f.Name, "it was marked, but this tool lacks it; if it was renamed, mark it again")
+				}
+			}
 		}
 	}
 }

@@ -58,22 +58,7 @@ func (im *importer) ask(ctx context.Context, questions []*question) {
 // enough to read the printed defaults.
 func (im *importer) learnOptions(ctx context.Context) {
 	im.learnLists(ctx)
-
-	var widths []*question
-	for _, e := range im.passes {
-		for _, f := range e.options {
-			if f.Kind == model.Float {
-				widths = append(widths, &question{e: e, f: f, value: "1e39"})
-			}
-		}
-	}
-	im.ask(ctx, widths)
-	for _, q := range widths {
-		if q.answered && strings.Contains(strings.ToLower(q.answer), "inf") {
-			q.f.Bits = 32
-		}
-	}
-
+	im.learnNumbers(ctx)
 	for _, e := range im.passes {
 		for _, f := range e.options {
 			if printed, ok := e.printed[f.Name]; ok && f.Kind != model.Unknown && f.Kind != model.Pipeline {
@@ -81,6 +66,41 @@ func (im *importer) learnOptions(ctx context.Context) {
 					im.warn(e.Name, f.Name, "its default is unknown: the tool prints none that is valid and steady")
 				}
 			}
+		}
+	}
+}
+
+const mislabelled = "it does not read numbers as the type in `--help` would"
+
+// learnNumbers finds the width of floats. It also checks that a number is one: an
+// author can have --help print any word in place of the type.
+func (im *importer) learnNumbers(ctx context.Context) {
+	var questions []*question
+	for _, e := range im.passes {
+		for _, f := range e.options {
+			switch f.Kind {
+			case model.Float:
+				questions = append(questions, &question{e: e, f: f, value: "1e39"})
+			case model.Int, model.Uint:
+				questions = append(questions, &question{e: e, f: f, value: "010"})
+			default:
+			}
+		}
+	}
+	im.ask(ctx, questions)
+	for _, q := range questions {
+		answer := strings.ToLower(strings.Trim(q.answer, "{}"))
+		switch {
+		case q.f.Kind != model.Float: // a pass may refuse the value, which tells nothing
+			if q.answered && answer != "8" {
+				im.forget(q.e, q.f, mislabelled)
+			}
+		case !q.answered:
+			im.forget(q.e, q.f, "given a large number, the tool "+q.answer)
+		case answer == "inf":
+			q.f.Bits = 32
+		case !strings.HasPrefix(answer, "1.0"):
+			im.forget(q.e, q.f, mislabelled)
 		}
 	}
 }

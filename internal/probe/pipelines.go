@@ -11,9 +11,11 @@ import (
 // which shows no defaults, and a mistake aborts the tool; so they go one by one.
 func (im *importer) learnPipelines(ctx context.Context) {
 	each(im.pipelines, func(e *entry) {
-		im.learnNesting(ctx, e)
-		each(e.options, func(f *model.Field) { im.learnPipelineOption(ctx, e, f) })
+		if im.learnNesting(ctx, e); !e.abandoned {
+			each(e.options, func(f *model.Field) { im.learnPipelineOption(ctx, e, f) })
+		}
 	})
+	im.dropAbandoned()
 }
 
 // learnNesting finds the anchor, and whether the flag means the same as the text.
@@ -22,6 +24,10 @@ func (im *importer) learnNesting(ctx context.Context, e *entry) {
 		return im.dump(ctx, "--pass-pipeline="+nowhere+"("+anchor+"("+e.Name+"))")
 	}
 	out := under(nowhere)
+	if out.hung {
+		im.abandon(e, out)
+		return
+	}
 	if e.Anchor = restriction(out); e.Anchor != "" {
 		if out = under(e.Anchor); restriction(out) != "" {
 			e.Anchor, out = model.AnyAnchor, under(model.AnyAnchor)
@@ -29,8 +35,7 @@ func (im *importer) learnNesting(ctx context.Context, e *entry) {
 	}
 	asText, ok := dumpOf(out)
 	if !ok || len(asText) > 1 {
-		e.NoFlagForm = true
-		im.warn(e.Name, "", "its nesting is unknown: the tool %s", out.reason())
+		im.forgetNesting(e, out)
 		return
 	}
 	if len(asText) == 1 && (e.Anchor == "" || e.Anchor == "builtin.module") {
@@ -68,6 +73,8 @@ func (im *importer) learnPipelineOption(ctx context.Context, e *entry, f *model.
 		out := im.dumpAnywhere(ctx, e.Name+"{"+f.Name+"="+pair+"}")
 		if _, f.List = dumpOf(out); !f.List && !strings.Contains(out.stderr, "'"+pair+"'") {
 			im.forget(e, f, "given a value, the tool "+out.reason())
+		} else if !f.List && f.Kind == model.Float && !strings.Contains(out.stderr, "floating point") {
+			im.forget(e, f, mislabelled)
 		}
 	}
 }

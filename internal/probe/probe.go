@@ -33,8 +33,8 @@ const DefaultTimeout = 10 * time.Second
 
 // Config adjusts an import. The zero value is ready for use.
 type Config struct {
-	Timeout  time.Duration
-	Marks    model.Table    // a catalog whose marks to inherit, besides the built-in ones
+	Timeout  time.Duration  // for each start of the tool
+	Marks    []model.Table  // catalogs whose marks to inherit, besides the built-in ones
 	Progress func(Progress) // called at each start of the tool, never concurrently
 }
 
@@ -56,6 +56,8 @@ type entry struct {
 	model.Entry
 	options []*model.Field    // by name
 	printed map[string]string // the options in the dump of a pass's defaults; nil if there is none
+
+	abandoned bool // it made the tool hang, so it is not probed again
 }
 
 // importer is the state of one import.
@@ -63,7 +65,8 @@ type importer struct {
 	runner
 	tool              string
 	dialects, flags   []string
-	passes, pipelines []*entry
+	passes, pipelines []*entry // those to probe
+	abandoned         []*entry
 
 	mu       sync.Mutex
 	progress Progress
@@ -123,9 +126,9 @@ func Import(ctx context.Context, program string, config Config) (*Result, error)
 	return im.result(strings.TrimSuffix(filepath.Base(program), ".exe"), config.Marks)
 }
 
-func (im *importer) result(program string, marks model.Table) (*Result, error) {
+func (im *importer) result(program string, marks []model.Table) (*Result, error) {
 	result := &Result{Contents: catalogfile.Contents{Tool: im.tool, Program: program, Dialects: im.dialects, Flags: im.flags}}
-	for _, e := range slices.Concat(im.passes, im.pipelines) {
+	for _, e := range slices.Concat(im.passes, im.pipelines, im.abandoned) {
 		im.mark(e, marks)
 		var err error
 		if e.Schema, err = model.NewSchema(e.options); err != nil {
@@ -133,6 +136,7 @@ func (im *importer) result(program string, marks model.Table) (*Result, error) {
 		}
 		result.Entries = append(result.Entries, &e.Entry)
 	}
+	im.reportLostMarks(result.Entries, marks)
 	slices.SortFunc(im.problems, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Message, b.Message) })
 	result.Problems = slices.Compact(im.problems)
 	return result, nil
@@ -154,6 +158,35 @@ func (im *importer) warn(pass, option, format string, args ...any) {
 
 // forget makes an option's type unknown, so that a key keeps each occurrence.
 func (im *importer) forget(e *entry, f *model.Field, why string) {
-	*f = model.Field{Name: f.Name, Help: f.Help, Optional: true}
+	*f = untyped(f)
 	im.warn(e.Name, f.Name, "its type is unknown: %s", why)
+}
+
+// forgetNesting refuses the flag form of e, which would need its anchor.
+func (im *importer) forgetNesting(e *entry, out outcome) {
+	e.NoFlagForm = true
+	im.warn(e.Name, "", "its nesting is unknown: the tool %s", out.reason())
+}
+
+// abandon gives up on e, as each further probe of it would cost the time limit.
+func (im *importer) abandon(e *entry, out outcome) {
+	e.abandoned, e.NoFlagForm = true, true
+	for _, f := range e.options {
+		*f = untyped(f)
+	}
+	im.warn(e.Name, "", "its nesting and the types of its options are unknown: the tool %s", out.reason())
+}
+
+func (im *importer) dropAbandoned() {
+	drop := func(e *entry) bool {
+		if e.abandoned {
+			im.abandoned = append(im.abandoned, e)
+		}
+		return e.abandoned
+	}
+	im.passes, im.pipelines = slices.DeleteFunc(im.passes, drop), slices.DeleteFunc(im.pipelines, drop)
+}
+
+func untyped(f *model.Field) model.Field {
+	return model.Field{Name: f.Name, Help: f.Help, Optional: true}
 }

@@ -29,6 +29,7 @@ type runner struct {
 type outcome struct {
 	stdout, stderr string
 	mishap         string // why the tool did not end by itself, as "crashed"; or empty
+	hung           bool   // it ran into the time limit
 }
 
 // run starts the tool with no shell and no input, in the scratch folder.
@@ -55,24 +56,32 @@ func (r *runner) run(ctx context.Context, args ...string) outcome {
 		out.mishap = fmt.Sprintf("printed more than %d MiB", maxOutput>>20)
 	case err == nil:
 	case ctx.Err() != nil:
-		out.mishap = fmt.Sprintf("did not end within %s", r.timeout)
+		out.mishap, out.hung = fmt.Sprintf("did not end within %s", r.timeout), true
 	case !errors.As(err, &exit):
 		out.mishap = "could not be run: " + err.Error()
-	case exit.ExitCode() != 1:
+	case !exit.Exited():
 		out.mishap = "crashed"
+	case exit.ExitCode() != 1: // 1 is how the tool refuses a probe
+		out.mishap = fmt.Sprintf("ended with status %d", exit.ExitCode())
 	}
 	return out
 }
 
 // reason says why the outcome told us nothing, to follow "the tool".
 func (o outcome) reason() string {
-	if o.mishap != "" {
+	line, _, _ := strings.Cut(strings.TrimSpace(o.stderr), "\n")
+	if strings.HasPrefix(line, "PLEASE submit") { // LLVM's banner for every crash
+		line = ""
+	}
+	dumped := strings.Contains(o.stderr, dumpHeading)
+	switch {
+	case o.mishap != "" && (line == "" || dumped):
 		return o.mishap
-	}
-	if _, dumped := dumpOf(o); dumped {
+	case o.mishap != "":
+		return o.mishap + " after saying " + printable.Quote(line)
+	case dumped:
 		return "printed something unexpected"
-	}
-	if line, _, _ := strings.Cut(strings.TrimSpace(o.stderr), "\n"); line != "" {
+	case line != "":
 		return "said " + printable.Quote(line)
 	}
 	return "gave no answer"

@@ -36,7 +36,7 @@ func V22() *catalog.Catalog { return v22() }
 // Names returns the names of the catalogs, oldest first.
 func Names() []string { return []string{"mlir-19", "mlir-22"} }
 
-// Lookup returns the catalog with one of those names.
+// Lookup returns the catalog with a name from [Names].
 func Lookup(name string) (*catalog.Catalog, bool) {
 	switch name {
 	case "mlir-19":

@@ -32,7 +32,7 @@ func TestLazyRouteAgreesWithValidatedRoute(t *testing.T) {
 			t.Fatal(err)
 		}
 		lazy, full := catalogfile.Of(builtIn), catalogfile.Of(loaded)
-		if builtIn.Tool() != loaded.Tool() || !reflect.DeepEqual(lazy.Dialects(), full.Dialects()) || !reflect.DeepEqual(lazy.Names(), full.Names()) {
+		if builtIn.ToolVersion() != loaded.ToolVersion() || !reflect.DeepEqual(lazy.Dialects(), full.Dialects()) || !reflect.DeepEqual(lazy.Names(), full.Names()) {
 			t.Fatalf("%s: the routes differ in version, dialects or names", name)
 		}
 		if lazy.Program() != full.Program() || len(full.Flags()) < 1000 || !reflect.DeepEqual(lazy.Flags(), full.Flags()) {

@@ -25,18 +25,18 @@ func Load(path string) (*Catalog, error) {
 	return decode(text, path)
 }
 
-// Parse is Load for the contents of a file, such as an embedded one.
-func Parse(json string) (*Catalog, error) {
-	text, err := textfile.Read(strings.NewReader(json), "", catalogfile.MaxSize)
+// Parse is [Load] for the contents of a file, such as an embedded one.
+func Parse(text string) (*Catalog, error) {
+	text, err := textfile.Read(strings.NewReader(text), "", catalogfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}
 	return decode(text, "")
 }
 
-// MustParse is like Parse but panics on an error.
-func MustParse(json string) *Catalog {
-	c, err := Parse(json)
+// MustParse is like [Parse] but panics on an error, for package-level variables.
+func MustParse(text string) *Catalog {
+	c, err := Parse(text)
 	if err != nil {
 		panic(err)
 	}
@@ -51,5 +51,5 @@ func decode(text, file string) (*Catalog, error) {
 	return (*Catalog)(table.Handle()), nil
 }
 
-// Tool returns the version of the tool, as it enters the key of each of its passes.
-func (c *Catalog) Tool() string { return catalogfile.Of(c).Tool() }
+// ToolVersion returns the version of the tool, as it enters the key of each of its passes.
+func (c *Catalog) ToolVersion() string { return catalogfile.Of(c).Tool() }
