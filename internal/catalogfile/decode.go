@@ -181,7 +181,7 @@ func (d *decoder) option(v *value) *model.Field {
 	f.Host = o.host(f)
 	misfit := func(wrong bool, field, hint string) {
 		if wrong {
-			d.fail(o.fields[field].at, hint, "`%s` does not go with the type %s", field, typeName(f))
+			d.fail(o.fields[field].at, hint, "`%s` does not go with the type %s", field, TypeName(f))
 		}
 	}
 	misfit(f.Enum != nil && f.Kind != model.Enum, "values", "make the type `enum`")
@@ -202,7 +202,8 @@ func (d *decoder) option(v *value) *model.Field {
 	return f
 }
 
-func typeName(f *model.Field) string { return (&model.Field{Kind: f.Kind, Bits: f.Bits}).Type() }
+// TypeName returns the `type` of f, which for a list is that of its items.
+func TypeName(f *model.Field) string { return (&model.Field{Kind: f.Kind, Bits: f.Bits}).Type() }
 
 type optionType struct {
 	name string
@@ -257,7 +258,7 @@ func (d *decoder) scalar(f *model.Field, v *value) model.Value {
 	switch v.kind {
 	case jsonString, jsonNumber, jsonBool:
 	default:
-		d.fail(v.at, "leave `default` out if it is not known", "a default of type %s cannot be %s", typeName(f), v.kind)
+		d.fail(v.at, "leave `default` out if it is not known", "a default of type %s cannot be %s", TypeName(f), v.kind)
 		return model.Value{}
 	}
 	if d.list.Errors() > report.Most {

@@ -91,7 +91,7 @@ func (w *encoder) entry(e *model.Entry) {
 
 func (w *encoder) option(f *model.Field) {
 	w.WriteString("\n      {\"name\": " + quote(f.Name))
-	w.field(true, "type", quote(typeName(f)))
+	w.field(true, "type", quote(TypeName(f)))
 	w.field(f.List, "list", "true")
 	w.field(len(f.Enum) > 0, "values", array(f.Enum))
 	// Numbers are strings too: many JSON tools round a 64-bit integer, and JSON has no inf.

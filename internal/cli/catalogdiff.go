@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/upgrade"
+)
+
+func (a *app) catalogDiffCommand() *cobra.Command {
+	var all, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "List what changed between two releases",
+		Long: `List the passes and options that were removed or added between two catalogs, likely
+renames, and changed defaults, types, anchors and marks. It exits with 0 whatever it finds.
+
+To see only what affects your files, use "pipeopt check --from OLD".`,
+		Example: `  pipeopt catalog diff mlir-19 mlir-22
+  pipeopt catalog diff mlir-22 my-opt.json --json`,
+		Args: takes(2, "two catalogs, the older first"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			d, err := compareCatalogs(args[0], args[1], all)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return writeJSON(a.stdout, d)
+			}
+			d.write(a.stdout)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVarP(&all, "all", "a", false, "show the test-* entries too")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+// catalogDiff is the result of `pipeopt catalog diff`.
+type catalogDiff struct {
+	Old     string           `json:"old"` // the tool's version
+	New     string           `json:"new"`
+	Changes []upgrade.Change `json:"changes"`
+	Hidden  int              `json:"hidden"` // changes of test-* entries that are left out
+}
+
+func compareCatalogs(oldName, newName string, all bool) (*catalogDiff, error) {
+	from, err := loadCatalog(oldName)
+	if err != nil {
+		return nil, err
+	}
+	to, err := loadCatalog(newName)
+	if err != nil {
+		return nil, err
+	}
+	d := &catalogDiff{Old: from.ToolVersion(), New: to.ToolVersion(), Changes: []upgrade.Change{}}
+	for _, c := range upgrade.Compare(model.TableOf(from), model.TableOf(to)) {
+		if all || !strings.HasPrefix(c.Pass, "test-") {
+			d.Changes = append(d.Changes, c)
+		} else {
+			d.Hidden++
+		}
+	}
+	return d, nil
+}
+
+func (d *catalogDiff) write(out *stream) {
+	out.printf("%s → %s\n", printable.Line(d.Old), printable.Line(d.New))
+	// What can break a pipeline comes first.
+	for _, section := range []struct {
+		heading  string
+		kind     upgrade.Kind
+		ofOption bool
+	}{
+		{"Removed passes", upgrade.Removed, false},
+		{"Removed options", upgrade.Removed, true},
+		{"Changed defaults", upgrade.Default, true},
+		{"Changed types", upgrade.Type, true},
+		{"Changed enum values", upgrade.Values, true},
+		{"Changed anchors", upgrade.Anchor, false},
+		{"Changed anchors that cannot run the pass", upgrade.Scheduling, false},
+		{"Changed between pass and pipeline", upgrade.Role, false},
+		{"Changed marks", upgrade.Mark, true},
+		{"New passes", upgrade.Added, false},
+		{"New options", upgrade.Added, true},
+	} {
+		var rows []row
+		for _, c := range d.Changes {
+			if c.Kind == section.kind && (c.Option != "") == section.ofOption {
+				rows = append(rows, catalogChangeRow(c))
+			}
+		}
+		if rows != nil {
+			out.printf("\n%s (%d)\n", out.paint(bold, section.heading), len(rows))
+			out.table("  ", rows)
+		}
+	}
+	if d.Hidden > 0 {
+		out.printf("\nChanges to test-* entries (%d) show with --all.\n", d.Hidden)
+	} else if len(d.Changes) == 0 {
+		out.printf("\nNo pass or option differs.\n")
+	}
+}
+
+func catalogChangeRow(c upgrade.Change) row {
+	subject := c.Pass
+	if c.Option != "" {
+		subject += "{" + c.Option + "}"
+	}
+	labelled := func(label, text string) string {
+		if text == "" {
+			return ""
+		}
+		return label + text
+	}
+	var detail string
+	switch c.Kind {
+	case upgrade.Removed:
+		detail = labelled("likely renamed to ", c.New)
+	case upgrade.Added:
+		detail = labelled("likely renamed from ", c.Old)
+	case upgrade.Values:
+		detail = strings.Trim(labelled("lost ", c.Old)+"; "+labelled("gained ", c.New), "; ")
+	case upgrade.Anchor:
+		detail = cmp.Or(c.Old, "anywhere") + " → " + cmp.Or(c.New, "anywhere")
+	default:
+		detail = cmp.Or(c.Old, "none") + " → " + cmp.Or(c.New, "none")
+	}
+	return row{cells: []string{subject, detail}}
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/probe"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/pipeline/catalog"
+)
+
+// catalogImport is one run of `pipeopt catalog import`.
+type catalogImport struct {
+	*app
+	config probe.Config
+	file   string
+	marks  []string
+}
+
+func (a *app) catalogImportCommand() *cobra.Command {
+	c := &catalogImport{app: a}
+	cmd := &cobra.Command{
+		Use:   "import TOOL",
+		Short: "Learn the passes of a tool built on mlir-opt",
+		Long: `Start TOOL some hundred times, in a scratch folder and without running a pass, and print
+its passes as a JSON catalog. What cannot be learnt is reported and marked unknown.
+
+No probe can see that an option names an input file, holds a pipeline or asks the host.
+Upstream's options get those marks; add them to the file for your own.`,
+		Example: `  pipeopt catalog import build/bin/my-opt -o my-opt.json
+  pipeopt check --catalog my-opt.json test/`,
+		Args: takes(1, "one tool, such as mlir-opt"),
+		RunE: c.run,
+	}
+	cmd.Flags().StringVarP(&c.file, "output", "o", "", "write this `FILE`, and keep the marks that it has")
+	cmd.Flags().StringArrayVar(&c.marks, "marks", nil, "take over the marks of this `CATALOG`")
+	cmd.Flags().DurationVar(&c.config.Timeout, "timeout", probe.DefaultTimeout, "the time limit for each start of the tool")
+	return cmd
+}
+
+func (c *catalogImport) run(cmd *cobra.Command, args []string) error {
+	if c.config.Timeout <= 0 {
+		return usageError(cmd, "--timeout must be above zero")
+	}
+	if err := c.loadMarks(); err != nil {
+		return err
+	}
+	// The probes run in process groups of their own, which Ctrl-C does not reach.
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	line := statusLine{stream: c.stderr}
+	c.config.Progress = func(p probe.Progress) {
+		line.show(fmt.Sprintf("step %d of %d, probe %d: %s", p.Step, p.Steps, p.Starts, p.Stage))
+	}
+	result, err := probe.Import(ctx, args[0], c.config)
+	line.show("")
+	if ctx.Err() != nil {
+		return errors.New("the import was interrupted")
+	}
+	if err != nil {
+		return err
+	}
+	for _, problem := range result.Problems {
+		c.show(problem)
+	}
+	return c.output(c.file, result.Encode(true))
+}
+
+func (c *catalogImport) loadMarks() error {
+	if info, err := os.Stat(c.file); err == nil && c.file != "-" && info.Mode().IsRegular() && info.Size() > 0 {
+		old, err := catalog.Load(c.file)
+		if err != nil {
+			return exitError{c.showError(err), report.Fail(report.Invalid, "mend it or remove it",
+				"%s is not replaced, because any marks in it would be lost", printable.Quote(c.file))}
+		}
+		c.config.Marks = append(c.config.Marks, model.TableOf(old))
+	}
+	for _, name := range c.marks {
+		other, err := loadCatalog(name)
+		if err != nil {
+			return err
+		}
+		c.config.Marks = append(c.config.Marks, model.TableOf(other))
+	}
+	return nil
+}
+
+// statusLine is a line of a terminal that is written over. Elsewhere it is nothing.
+type statusLine struct {
+	*stream
+	width int
+}
+
+// show replaces the line with text, which is ASCII.
+func (l *statusLine) show(text string) {
+	if l.terminal {
+		l.printf("%-*s\r", l.width, text)
+		l.width = len(text)
+	}
+}
