@@ -1,0 +1,204 @@
+// Package layered reads the options of one pass or pipeline from layered sources.
+// It works on the model, so it serves Go declarations and catalogs alike; package
+// pipeline/config is its typed face.
+package layered
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// Layer is the rank of a source. A higher one overrides a lower one.
+type Layer uint8
+
+// The layers, from the lowest.
+const (
+	LayerDefault Layer = iota
+	LayerConfig
+	LayerEnv
+	LayerSettings
+	LayerFlag
+)
+
+func (l Layer) String() string { return [...]string{"default", "config", "env", "settings", "flag"}[l] }
+
+// Origin says where a value came from.
+type Origin struct {
+	Layer Layer
+	Place string // empty for a default
+}
+
+// Source is a place that values come from.
+type Source interface{ self() source }
+
+type source struct {
+	layer    Layer
+	read     func(*loader)
+	registry *pipeline.Registry
+}
+
+func (s source) self() source { return s }
+
+// Using gives the passes that an option's pipeline may name.
+func Using(registry *pipeline.Registry) Source {
+	return source{registry: registry, read: func(*loader) {}}
+}
+
+// Result is what Load found. After an error only Warnings is set.
+type Result struct {
+	Pipeline *pipeline.Pipeline // of one step, the entry with its values
+	Values   []model.Value      // by Field.Index, as is Origins
+	Origins  []Origin
+	Warnings []diag.Diagnostic
+	Args     []string // the words among flags that are no flags
+}
+
+// Load lays sources over base, which are values of entry: layer by layer, and
+// within a layer in the order given.
+func Load(entry *model.Entry, base []model.Value, sources []Source) (Result, error) {
+	var ordered []source
+	for _, s := range sources {
+		if s != nil {
+			ordered = append(ordered, s.self())
+		}
+	}
+	slices.SortStableFunc(ordered, func(a, b source) int { return cmp.Compare(a.layer, b.layer) })
+	reader, err := readerFor(entry, ordered)
+	if err != nil {
+		return Result{}, err
+	}
+	l := newLoader(entry, reader, base)
+	for _, s := range ordered {
+		l.layer = s.layer
+		clear(l.given)
+		if s.read(l); l.failure != nil {
+			return Result{}, l.failure
+		}
+	}
+	if !slices.ContainsFunc(l.inputs, func(in *report.List) bool { return in.Errors() > 0 }) {
+		l.applyRules(word{in: l.open(entry.Name, "").in, at: report.Nowhere})
+	}
+	return l.result()
+}
+
+func readerFor(entry *model.Entry, sources []source) (model.Reader, error) {
+	var tables []pipeline.Source
+	for _, s := range sources {
+		if s.registry != nil {
+			tables = append(tables, s.registry)
+		}
+	}
+	if entry.Home != nil {
+		tables = append(tables, model.HoldTable(entry.Home))
+	}
+	registry, err := pipeline.NewRegistry(tables...)
+	if err != nil {
+		return nil, err
+	}
+	return model.TableOf(registry).(model.Reader), nil
+}
+
+// loader is the state of one Load. It carries on after bad input, so that one
+// run reports every problem.
+type loader struct {
+	entry  *model.Entry
+	reader model.Reader
+	values []model.Value
+	places []place
+	args   []string
+
+	layer Layer                 // of the source being read
+	given map[*model.Field]bool // by that source
+
+	inputs  []*report.List // each text that has been read, with its problems
+	failure error          // an input that could not be read at all
+}
+
+func newLoader(entry *model.Entry, reader model.Reader, base []model.Value) *loader {
+	return &loader{
+		entry: entry, reader: reader, values: slices.Clone(base), places: make([]place, len(base)), given: map[*model.Field]bool{},
+	}
+}
+
+// place is where an option was last given. The zero value is nowhere.
+type place struct {
+	layer Layer
+	name  word
+}
+
+// give records that the source at hand gives v to f under that name. It returns
+// whether that replaced another value from the same source.
+func (l *loader) give(f *model.Field, name word, v model.Value) (replaced bool) {
+	old, again := l.values[f.Index], l.given[f]
+	if again && (f.List || f.Kind == model.Unknown) && old.Present && v.Present {
+		v.Items, again = append(old.Items, v.Items...), false //nolint:gocritic // v replaces old
+	}
+	v.Given = true
+	l.values[f.Index], l.places[f.Index], l.given[f] = v, place{l.layer, name}, true
+	return again && !old.Equal(v)
+}
+
+// giveOnce is give for a source in which a second value is likely to be a slip.
+func (l *loader) giveOnce(f *model.Field, name word, v model.Value) {
+	if l.give(f, name, v) {
+		name.warnRepeated(f)
+	}
+}
+
+// applyRules judges the values as a whole, and points each finding at the place
+// that gave its option or, failing that, another option that it mentions.
+func (l *loader) applyRules(fallback word) {
+	for _, d := range l.entry.Check(l.values) {
+		at := fallback
+		for _, name := range append([]string{d.Option}, strings.Split(d.Message, "`")...) {
+			if f := l.entry.Lookup(name); f != nil && l.places[f.Index].name.in != nil {
+				at = l.places[f.Index].name
+				break
+			}
+		}
+		at.add(d)
+	}
+}
+
+func (l *loader) result() (Result, error) {
+	var r Result
+	var problems []diag.Diagnostic
+	for _, in := range l.inputs {
+		problems = append(problems, diagnosticsOf(in.Finish(func(d diag.Diagnostic) { r.Warnings = append(r.Warnings, d) }))...)
+	}
+	r.Warnings = l.tidy(r.Warnings)
+	if problems != nil {
+		return r, &diag.Error{Diagnostics: l.tidy(problems)}
+	}
+	node := &model.Node{Name: l.entry.Name, Entry: l.entry, Values: l.values, At: report.Nowhere}
+	p, err := pipeline.Build(func(b *pipeline.Builder) { b.Add(model.HoldNodes(node)) })
+	if err != nil {
+		return r, err
+	}
+	r.Pipeline, r.Values, r.Args = p, l.values, l.args
+	for _, at := range l.places {
+		r.Origins = append(r.Origins, Origin{at.layer, at.name.place()})
+	}
+	return r, nil
+}
+
+// tidy names the pass in each diagnostic, and holds those of many inputs to the
+// number that one may have.
+func (l *loader) tidy(found []diag.Diagnostic) []diag.Diagnostic {
+	for i := range found {
+		found[i].Pass = cmp.Or(found[i].Pass, l.entry.Name)
+	}
+	if len(found) <= report.Most+1 {
+		return found
+	}
+	severity := found[0].Severity
+	return append(found[:report.Most], diag.Diagnostic{
+		Severity: severity, Code: report.TooMany, Message: "more " + string(severity) + "s are not shown",
+	})
+}

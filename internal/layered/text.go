@@ -1,0 +1,97 @@
+package layered
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+)
+
+// Settings reads "key:value, key:value".
+func Settings(text string) Source {
+	return textSource("<settings>", text, func(l *loader, whole word) {
+		if whole.text == "" {
+			return
+		}
+		pairs := strings.TrimSuffix(whole.trimRight().text, ",")
+		for pair := range whole.slice(0, len(pairs)).split(',') {
+			l.setting(pair.trim())
+		}
+	})
+}
+
+func (l *loader) setting(pair word) {
+	key, value, ok := pair.cut(':')
+	if !ok {
+		if pair.text == "" {
+			pair.errorf(report.Syntax, "a setting is empty").Hint = "write `key:value`, with one comma between two of them"
+		} else {
+			pair.errorf(report.Syntax, "the setting %s has no colon", pair.quoted()).Hint =
+				"write `key:value`; a value cannot hold a comma, so repeat the key for a list"
+		}
+		return
+	}
+	key, value = key.trim(), value.trim()
+	if f := key.need(l.entry.Schema); f != nil {
+		value.lintQuotes(f)
+		if v := l.value(plainDialect, f, value); v.Present {
+			l.giveOnce(f, key, v)
+		}
+	}
+}
+
+// Spec reads one element, as "name{a=1 b=2}", or only what stands between its brackets.
+func Spec(text string) Source {
+	return textSource("<spec>", text, func(l *loader, whole word) {
+		// This lexer only finds where things stand; the resolver does the reporting.
+		lexer := syntax.Lexer{Source: whole.text, Report: &report.List{}}
+		lexer.Spec(whole.at, 0)
+		var values []model.Value
+		if l.isElement(whole.text, lexer.Tokens) {
+			values = l.reader.ReadElement(l.entry, whole.in)
+		} else {
+			values, lexer.Tokens = l.reader.ReadOptions(l.entry, whole.at, whole.in), nil
+			lexer.Options(whole.at)
+		}
+		keys := map[*model.Field]report.Span{}
+		for _, t := range lexer.Tokens {
+			if t.Kind == syntax.Option {
+				key := syntax.Unwrap(whole.text, t.Key())
+				keys[l.entry.Lookup(key.In(whole.text))] = key
+			}
+		}
+		for i, f := range l.entry.Fields {
+			if values[i].Given {
+				l.give(f, whole.slice(keys[f].Start, keys[f].End), values[i])
+			}
+		}
+	})
+}
+
+// isElement tells "name{a=1}" and "name" from "a=1" and "a".
+func (l *loader) isElement(text string, tokens []syntax.Token) bool {
+	if len(tokens) == 0 || tokens[0].Kind != syntax.Name {
+		return false
+	}
+	name := tokens[0].In(text)
+	if len(tokens) > 1 && (tokens[1].Kind == syntax.Open || tokens[1].Kind == syntax.LParen) {
+		return syntax.IsName(name)
+	}
+	return l.entry.Lookup(name) == nil && (name == l.entry.Name || slices.Contains(l.entry.Aliases, name))
+}
+
+// textSource warns where the text overrides a variable, which is easily forgotten.
+func textSource(name, text string, read func(*loader, word)) Source {
+	return source{layer: LayerSettings, read: func(l *loader) {
+		values, places := slices.Clone(l.values), slices.Clone(l.places)
+		read(l, l.open(name, strings.TrimPrefix(text, "\ufeff")))
+		for i, f := range l.entry.Fields {
+			if places[i].layer == LayerEnv && !values[i].Equal(l.values[i]) {
+				d := l.places[i].name.warnf(report.Overridden, "this overrides the value that %s gives `%s`", places[i].name.place(), f.Name)
+				d.Option, d.Hint = f.Name, "unset the variable, or remove this"
+			}
+		}
+	}}
+}

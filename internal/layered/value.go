@@ -1,0 +1,119 @@
+package layered
+
+import (
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// value reads the text of one mention of f. The result is absent if it is bad.
+func (l *loader) value(d dialect, f *model.Field, w word) model.Value {
+	switch {
+	case f.Kind == model.Unknown:
+		return listOf(model.Scalar(w.text))
+	case !f.List:
+		return l.item(d, f, w)
+	case f.Nests() || f.Kind == model.Map || f.HoldsPipeline:
+		return l.asInSpec(f, w) // these items hold commas of their own
+	case w.text == "" && !d.emptyItem:
+		return listOf()
+	}
+	var items []model.Value
+	for piece := range w.split(',') {
+		items = append(items, d.scalar(f, piece))
+	}
+	return listOf(items...)
+}
+
+// listOf returns a list, which is absent if any item is.
+func listOf(items ...model.Value) model.Value {
+	for _, item := range items {
+		if !item.Present {
+			return model.Value{}
+		}
+	}
+	return model.Value{Present: true, Items: items}
+}
+
+// takesNoValue reports whether a flag for f may stand alone.
+func takesNoValue(f *model.Field) bool { return f.Kind == model.Bool || f.Kind == model.Unknown }
+
+// bare returns the value of a flag that stands alone; text is "true" or "false".
+func bare(f *model.Field, text string) model.Value {
+	switch {
+	case f.Kind == model.Unknown:
+		return model.Value{Present: true, Items: []model.Value{{}}}
+	case f.List:
+		return listOf(model.Scalar(text))
+	}
+	return model.Scalar(text)
+}
+
+// item reads a value that is no list, or one item of a list.
+func (l *loader) item(d dialect, f *model.Field, w word) model.Value {
+	switch {
+	case f.Nests() || f.HoldsPipeline:
+		one := *f
+		one.List = false
+		return l.asInSpec(&one, w)
+	case f.Kind == model.Map:
+		return stringMap(f, w)
+	}
+	return d.scalar(f, w)
+}
+
+// stringMap reads key=value entries between commas, with no quoting or trimming.
+func stringMap(f *model.Field, w word) model.Value {
+	entries, valid := map[string]string{}, true
+	if w.text == "" {
+		return model.MapValue(entries)
+	}
+	for entry := range w.split(',') {
+		key, value, ok := entry.cut('=')
+		first, repeated := entries[key.text]
+		switch {
+		case !ok:
+			valid = false
+			entry.refuse(f, "key=value entries", "write it like `a=1,b=2`")
+		case !repeated:
+			entry.lintBlanks(f)
+			entries[key.text] = value.text
+		case first != value.text:
+			key.warnRepeatedKey(f)
+		}
+	}
+	if !valid {
+		return model.Value{}
+	}
+	return model.MapValue(entries)
+}
+
+func (w word) warnRepeatedKey(f *model.Field) {
+	d := w.warnf(report.RepeatedOption, "the key %s is given again with another value", printable.Quote(w.text))
+	d.Option, d.Hint = f.Name, "in a map the first one wins; remove the other"
+}
+
+// asInSpec has the resolver read a value that only the spec language can spell.
+func (l *loader) asInSpec(f *model.Field, w word) model.Value {
+	inner := &report.List{Source: w.text}
+	v := l.reader.ReadValue(f, syntax.Whole(w.text), inner)
+	move := func(d diag.Diagnostic) { w.slice(d.Start.Offset, d.End.Offset).add(d) }
+	problems := diagnosticsOf(inner.Finish(move))
+	for _, d := range problems {
+		move(d)
+	}
+	if problems != nil {
+		return model.Value{}
+	}
+	if f.Kind == model.Pipeline && l.entry.Home != nil {
+		for _, item := range f.Each(v) {
+			if len(item.Nodes) != 1 || !item.Nodes[0].Anchor {
+				w.refuse(f, "pipelines with an anchor around each", "write it like `func.func(cse)`")
+				return model.Value{}
+			}
+		}
+	}
+	return v
+}

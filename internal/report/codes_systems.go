@@ -1,0 +1,10 @@
+package report
+
+// Codes of the layered sources of options.
+const (
+	BadConfig      Code = "bad-config"
+	NotAFlag       Code = "not-a-flag"
+	Overridden     Code = "overridden"
+	SkippedSection Code = "skipped-section"
+	UnknownEnv     Code = "unknown-variable"
+)
