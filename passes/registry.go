@@ -21,5 +21,5 @@ func NewRegistry(cat *catalog.Catalog) (*pipeline.Registry, error) {
 		sources = append(sources, cat)
 	}
 	return pipeline.NewRegistry(append(sources,
-		jitrt.Registry(), nnpa.Accelerator, nnpa.Compiler(), glow.Pipeline, glow.IRPipeline, nuphar.Pipeline)...)
+		jitrt.Registry(), nnpa.Accelerator, nnpa.Borrowed(), glow.Pipeline, glow.IRPipeline, nuphar.Pipeline)...)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -14,23 +15,26 @@ import (
 // Version is the release of an accelerator's run-time library.
 type Version struct{ Major, Minor, Patch uint8 }
 
-// Number packs the version into three bytes: 1.0.1 is 0x010001.
-func (v Version) Number() uint32 {
-	return uint32(v.Major)<<16 | uint32(v.Minor)<<8 | uint32(v.Patch)
+// Pass is a *[pipeline.Definition] with options of any type.
+type Pass interface {
+	pipeline.Source
+	Info() pipeline.Info
 }
 
 // Info is what an accelerator brings besides its pipeline.
 type Info struct {
 	Name      string
 	Version   Version
-	Dialects  []string          // in the order in which they are registered
-	Libraries []string          // in the order in which they are linked
-	Alignment map[string]int    // bytes to align a ranked tensor to, by its encoding; none means no preference
-	Passes    []pipeline.Source // the accelerator's own passes
+	Dialects  []string       // in the order in which they are registered
+	Libraries []string       // in the order in which they are linked
+	Alignment map[string]int // bytes to align a ranked tensor to, by its encoding; none means no preference
+	Passes    []Pass         // the accelerator's own, in the order in which they are registered
 }
 
 // ID returns the name and version as onnx-mlir records them, as "NNPA-0x10001".
-func (i Info) ID() string { return fmt.Sprintf("%s-%#x", i.Name, i.Version.Number()) }
+func (i Info) ID() string {
+	return fmt.Sprintf("%s-%#x", i.Name, uint32(i.Version.Major)<<16|uint32(i.Version.Minor)<<8|uint32(i.Version.Patch))
+}
 
 func (i Info) clone() Info {
 	i.Dialects, i.Libraries, i.Passes = slices.Clone(i.Dialects), slices.Clone(i.Libraries), slices.Clone(i.Passes)
@@ -48,18 +52,20 @@ type Accelerator[T any] struct {
 	pipeline *pipeline.Definition[T]
 }
 
-// Define returns an accelerator with the pipeline that entry names and build
-// builds. The accelerator's ID is added to the pipeline's version, and so enters its key.
-func Define[T any](info Info, entry pipeline.Info, build func(*pipeline.Builder, *T)) (*Accelerator[T], error) {
-	if info.Name == "" || build == nil {
-		return nil, errors.New("an accelerator needs a name and a function that builds its pipeline")
+// New returns the accelerator that has def as its pipeline. The version of def and
+// of each pass must end in info.ID(), so that no key outlives the release.
+func New[T any](info Info, def *pipeline.Definition[T]) (*Accelerator[T], error) {
+	if info.Name == "" || def == nil {
+		return nil, errors.New("an accelerator needs a name and a pipeline")
 	}
-	entry.Version += "+" + info.ID()
-	def, err := pipeline.Define(entry, build)
-	if err != nil {
-		return nil, fmt.Errorf("accelerator %s: %w", info.Name, err)
+	var sources []pipeline.Source
+	for _, pass := range append([]Pass{def}, info.Passes...) {
+		if declared := pass.Info(); !strings.HasSuffix(declared.Version, info.ID()) {
+			return nil, fmt.Errorf("accelerator %s: the version of %q must end in %q", info.Name, declared.Name, info.ID())
+		}
+		sources = append(sources, pass)
 	}
-	registry, err := pipeline.NewRegistry(append([]pipeline.Source{def}, info.Passes...)...)
+	registry, err := pipeline.NewRegistry(sources...)
 	if err != nil {
 		return nil, fmt.Errorf("accelerator %s: %w", info.Name, err)
 	}

@@ -22,11 +22,11 @@ type IROptions struct {
 // Format is the form of a tensor dump.
 type Format string
 
-// The raw forms leave out the tensor's type.
+// The forms of a dump. The raw ones leave out the tensor's type.
 const (
-	Console Format = "console"
-	Bin     Format = "bin"
-	Txt     Format = "txt"
-	RawBin  Format = "rawbin"
-	RawTxt  Format = "rawtxt"
+	FormatConsole Format = "console"
+	FormatBin     Format = "bin"
+	FormatTxt     Format = "txt"
+	FormatRawBin  Format = "rawbin"
+	FormatRawTxt  Format = "rawtxt"
 )

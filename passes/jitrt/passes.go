@@ -5,7 +5,8 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-// Registry returns both pipelines, and those of their passes that MLIR 22 lacks.
+// Registry returns both pipelines, and those of their passes that MLIR 22 lacks,
+// for a registry of your own. To parse an expansion it needs an MLIR catalog too.
 func Registry() *pipeline.Registry {
 	return declare.Registry(
 		Pipeline, Specialization,

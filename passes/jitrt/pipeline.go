@@ -6,16 +6,18 @@ import (
 )
 
 // Pipeline is tf-jitrt-pipeline, which lowers TensorFlow ops to loops on buffers.
-var Pipeline = pipeline.MustDefine(pipeline.Info{
-	Name: "tf-jitrt-pipeline", Aliases: []string{"pipeline"}, Anchor: declare.Module, Version: "1",
+var Pipeline = pipeline.MustDefine[Options](pipeline.Info{
+	Name: "tf-jitrt-pipeline", Aliases: []string{"pipeline"}, Anchor: "builtin.module", Version: "1",
 	Help: "Lower TensorFlow ops to loops on buffers, as JitRt does",
 }, build)
 
 // Specialization is tf-jitrt-specialization-pipeline, which takes no options.
-var Specialization = pipeline.MustDefine(pipeline.Info{
-	Name: "tf-jitrt-specialization-pipeline", Anchor: declare.Module, Version: "1",
+var Specialization = pipeline.MustDefine[struct{}](pipeline.Info{
+	Name: "tf-jitrt-specialization-pipeline", Anchor: "builtin.module", Version: "1",
 	Help: "Refine a TensorFlow module once its operands' shapes are known",
-}, func(b *pipeline.Builder, _ *struct{}) { specialize(declare.NewSequence(b)) })
+}, buildSpecialization)
+
+func buildSpecialization(b *pipeline.Builder, _ *struct{}) { specialize(declare.NewSequence(b)) }
 
 func build(b *pipeline.Builder, o *Options) {
 	s := declare.NewSequence(b)

@@ -5,9 +5,10 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-// Compiler returns what the pipeline borrows from onnx-mlir, the compiler that
-// the accelerator plugs into: seven passes, and three stages that stay unexpanded.
-func Compiler() *pipeline.Registry {
+// Borrowed returns what the pipeline takes from onnx-mlir, the compiler that the
+// accelerator plugs into: seven passes, and three stages that stay unexpanded. A
+// registry of your own needs them, and an MLIR catalog, to parse an expansion.
+func Borrowed() *pipeline.Registry {
 	return declare.Registry(
 		simplifyShapeOps, inferShapes, constpropONNX, hybridTransform, scrubDisposable, instrument,
 		krnlToAffine,

@@ -49,12 +49,12 @@ const (
 // Level is an IR that can be probed.
 type Level string
 
-// None is only for Options.Profile, and ZLow only for Options.InstrumentStage.
+// LevelNone is only for Options.Profile, and LevelZLow only for Options.InstrumentStage.
 const (
-	None  Level = "None"
-	ONNX  Level = "Onnx"
-	ZHigh Level = "ZHigh"
-	ZLow  Level = "ZLow"
+	LevelNone  Level = "None"
+	LevelONNX  Level = "Onnx"
+	LevelZHigh Level = "ZHigh"
+	LevelZLow  Level = "ZLow"
 )
 
 // ByteOrder is the order of the bytes in a machine's words.

@@ -6,26 +6,46 @@ import (
 	"github.com/pipeopt/pipeopt/passes/accel"
 	"github.com/pipeopt/pipeopt/passes/internal/declare"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/config"
 )
 
 // Accelerator is NNPA with zDNN 1.0.1, the release that onnx-mlir pinned.
 var Accelerator = New(accel.Version{Major: 1, Minor: 0, Patch: 1})
 
-// New returns the accelerator for a release of zDNN. Its pipeline is named nnpa.
+// Pipeline is nnpa, the pipeline of [Accelerator].
+var Pipeline = Accelerator.Pipeline()
+
+// New returns the accelerator for a release of zDNN.
 func New(zdnn accel.Version) *accel.Accelerator[Options] {
-	a, err := accel.Define(accel.Info{
+	info := accel.Info{
 		Name:      "NNPA",
 		Version:   zdnn,
 		Dialects:  []string{"zhigh", "zlow"},
 		Libraries: []string{"RuntimeNNPA", "zdnn"},
 		Alignment: map[string]int{"zTensor": 4096},
-		Passes:    ownPasses(),
-	}, pipeline.Info{
-		Name: "nnpa", Anchor: declare.Module, Version: "1",
+	}
+	version := "1+" + info.ID()
+	own := newOwnPasses(version)
+	info.Passes = own.list()
+	a, err := accel.New(info, pipeline.MustDefine(pipeline.Info{
+		Name: "nnpa", Anchor: declare.Module, Version: version,
 		Help: "Compile an ONNX model for IBM's NNPA accelerator, as onnx-mlir does",
-	}, build)
+	}, own.build))
 	if err != nil {
 		panic(err) // no version can make the declaration wrong
 	}
 	return a
 }
+
+func dialect() config.LLVM {
+	return config.LLVM{
+		ValueFlags: []string{"opt-level", "emission-target", "nnpa-emission-target"},
+		Unsplit:    []string{"maccel"},
+	}
+}
+
+// Flags reads args as onnx-mlir does, with flags such as -O3 and --EmitZHighIR.
+func Flags(args []string) config.Source { return dialect().Flags(args) }
+
+// Env reads such flags from the variable ONNX_MLIR_FLAGS.
+func Env() config.Source { return dialect().EnvFlags("ONNX_MLIR_FLAGS") }

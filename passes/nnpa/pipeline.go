@@ -5,17 +5,17 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-func build(b *pipeline.Builder, o *Options) {
+func (own *ownPasses) build(b *pipeline.Builder, o *Options) {
 	s := declare.NewSequence(b)
 	emit, stop := o.Emit.Get(), o.StopAt.Get()
 	if emit == EmitONNXBasic {
 		return
 	}
-	s.Module(declare.With(onnxToMLIR, func(p *onnxToMLIROptions) { p.TargetCPU.Set(false) }), placement(o))
+	s.Module(declare.With(onnxToMLIR, func(p *onnxToMLIROptions) { p.TargetCPU.Set(false) }), own.placement(o))
 	if emit == EmitONNXIR {
 		return
 	}
-	lowerToZHigh(s, o)
+	own.lowerToZHigh(s, o)
 	if stop == EmitZHighIR {
 		return
 	}
@@ -24,17 +24,17 @@ func build(b *pipeline.Builder, o *Options) {
 		p.CSE.Set(true)
 	}))
 	if stop == EmitZNONE {
-		optimizeZLow(s)
+		own.optimizeZLow(s)
 	}
-	probe(s, o, ZLow)
+	probe(s, o, LevelZLow)
 	if stop == EmitZNONE && emit != EmitMLIR {
 		s.Module(declare.With(krnlToLLVM, func(p *krnlToLLVMOptions) { p.CSE.Set(true) }))
 	}
 }
 
 // placement states the heuristic in the pass's options, so that the text shows it.
-func placement(o *Options) pipeline.Step {
-	return declare.With(devicePlacement, func(p *placementOptions) {
+func (own *ownPasses) placement(o *Options) pipeline.Step {
+	return declare.With(own.devicePlacement, func(p *placementOptions) {
 		p.Load.Set(o.LoadPlacement.Get())
 		p.Save.Set(o.SavePlacement.Get())
 		p.MuchFasterWSU.Set(o.Heuristic.Get() == MuchFasterOpsWSU)
@@ -43,21 +43,21 @@ func placement(o *Options) pipeline.Step {
 	})
 }
 
-func lowerToZHigh(s *declare.Sequence, o *Options) {
+func (own *ownPasses) lowerToZHigh(s *declare.Sequence, o *Options) {
 	for range 3 {
-		s.Module(rewriteForZHigh, simplifyShapeOps)
+		s.Module(own.rewriteForZHigh, simplifyShapeOps)
 	}
-	probe(s, o, ONNX)
-	s.Module(onnxToZHigh)
+	probe(s, o, LevelONNX)
+	s.Module(own.onnxToZHigh)
 	s.Func(inferShapes, constpropONNX)
 	s.Module(canonicalize())
-	s.Func(propagateLayout, inferShapes)
+	s.Func(own.propagateLayout, inferShapes)
 	s.Module(canonicalize())
 	if o.ClipToDLFloat.Get() {
-		s.Func(clipToDLFloat, constpropONNX)
+		s.Func(own.clipToDLFloat, constpropONNX)
 	}
 	if o.ZHighToONNX.Get() {
-		s.Func(zhighToONNX)
+		s.Func(own.zhighToONNX)
 	}
 	if o.HybridPass.Get() {
 		s.Func(declare.With(hybridTransform, func(p *hybridOptions) { p.Recomposition.Set(!o.DisableRecompose.Get()) }))
@@ -68,29 +68,29 @@ func lowerToZHigh(s *declare.Sequence, o *Options) {
 	}
 	s.Module(scrubDisposable)
 	if o.HostByteOrder.Get() == BigEndian {
-		s.Func(constpropZHigh)
+		s.Func(own.constpropZHigh)
 	}
 	s.Module(cse(), symbolDCE())
-	probe(s, o, ZHigh)
+	probe(s, o, LevelZHigh)
 }
 
-func optimizeZLow(s *declare.Sequence) {
-	s.Func(krnlToAffine, zlowRewrite)
-	s.Module(canonicalize(), zlowDummyOps, normalizeMemRefs(), canonicalize())
-	s.Func(krnlToAffine, zlowRewrite)
+func (own *ownPasses) optimizeZLow(s *declare.Sequence) {
+	s.Func(krnlToAffine, own.zlowRewrite)
+	s.Module(canonicalize(), own.zlowDummyOps, normalizeMemRefs(), canonicalize())
+	s.Func(krnlToAffine, own.zlowRewrite)
 	s.Module(canonicalize())
-	s.Func(foldAllocs)
+	s.Func(own.foldAllocs)
 }
 
 // probe adds the instrument pass if here is the IR that the options choose for it.
 func probe(s *declare.Sequence, o *Options, here Level) {
 	chosen, ops, profile := o.InstrumentStage.Get(), o.InstrumentOps.Get(), o.Profile.Get()
-	if profile == ONNX {
-		chosen, ops = ONNX, "onnx.*"
+	if profile == LevelONNX {
+		chosen, ops = LevelONNX, "onnx.*"
 	}
-	timed := profile == ZHigh // the Onnx preset forces these only inside the generic stage
+	timed := profile == LevelZHigh // the Onnx preset forces these only inside the generic stage
 	if timed {
-		chosen, ops = ZHigh, "onnx.*,zhigh.*"
+		chosen, ops = LevelZHigh, "onnx.*,zhigh.*"
 	}
 	if chosen != here {
 		return

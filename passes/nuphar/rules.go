@@ -2,6 +2,7 @@ package nuphar
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/passes/internal/declare"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -38,6 +39,10 @@ func (o *Options) Warnings() []diag.Diagnostic {
 	if word := o.FastMath.Get(); !slices.Contains([]string{"", "polynormial_math", "short_polynormial_math"}, word) {
 		warnings = append(warnings, declare.Ignored("nuphar_fast_math", "it knows polynormial_math and short_polynormial_math, spelt so",
 			"Nuphar does not know the approximation %q: it keeps log exact and still approximates exp", word))
+	}
+	if word := o.Target.Get(); word != strings.ToLower(word) && slices.Contains([]string{"avx", "avx2", "avx512", "llvm"}, strings.ToLower(word)) {
+		warnings = append(warnings, declare.Ignored("nuphar_codegen_target", "write it in lower case",
+			"Nuphar does not know the instruction set %q, and hands it to TVM as a target", word))
 	}
 	return warnings
 }
