@@ -21,6 +21,7 @@ const (
 	Command    Kind = iota // Text is a program, to be run with Args
 	Reproducer             // Text is a pipeline
 	Unreadable             // Text cannot be taken apart, for the Reason
+	Broken                 // Text is a RUN: line that lit refuses, for the Reason, which lies At an offset
 	Unclosed               // Text is a reproducer's pipeline, from a quote that is never closed
 	TooLarge               // Text starts something that is past a limit, which the Reason names
 )
@@ -32,6 +33,7 @@ type Item struct {
 	Args    []Word
 	MayFail bool // the command stands under `not`, or its failure is ignored
 	Reason  string
+	At      int
 }
 
 // Word is a shell word without its quotes.
@@ -40,8 +42,14 @@ type Word struct {
 	Vague bool // it holds a substitution or variable that could stand for anything
 }
 
-// ErrBinary is Survey's error for a file that is not text.
-var ErrBinary = errors.New("the file holds NUL bytes")
+// Survey's errors for a file that is not text.
+var (
+	ErrBinary   = errors.New("the file holds NUL bytes")
+	ErrBytecode = errors.New("the file is MLIR bytecode")
+)
+
+// maxSilenced bounds the comments that silence warnings, in bytes.
+const maxSilenced = 1 << 20
 
 // Facts are what holds for a whole file, wherever in it they are stated.
 type Facts struct {
@@ -54,9 +62,13 @@ type Facts struct {
 func Survey(r io.Reader) (Facts, error) {
 	facts := Facts{Silenced: map[report.Code]bool{}}
 	lines := newLineReader(r)
-	if bytes.IndexByte(lines.buffered(), 0) >= 0 {
+	switch start := lines.start(); {
+	case bytes.HasPrefix(start, []byte("ML\xefR")):
+		return facts, ErrBytecode
+	case bytes.IndexByte(start, 0) >= 0 && !bytes.Contains(start, []byte(run)): // a lexer's test may hold one
 		return facts, ErrBinary
 	}
+	room := maxSilenced
 	for lines.next() {
 		switch keyword, rest := findKeyword(lines.bytes); keyword {
 		case run:
@@ -65,8 +77,9 @@ func Survey(r io.Reader) (Facts, error) {
 			facts.Fails = facts.Fails || strings.TrimSpace(string(lines.bytes[rest:])) == "*"
 		}
 		facts.Promising = facts.Promising || bytes.Contains(lines.bytes, []byte(reproducerName))
-		if bytes.Contains(lines.bytes, []byte("pipeopt:")) {
-			maps.Copy(facts.Silenced, report.Silenced(string(lines.bytes)))
+		if at := bytes.Index(lines.bytes, []byte("pipeopt:")); at >= 0 && len(lines.bytes)-at <= room {
+			room -= len(lines.bytes) - at
+			maps.Copy(facts.Silenced, report.Silenced(string(lines.bytes[at:])))
 		}
 	}
 	return facts, lines.err

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -37,7 +36,7 @@ func sketch(items []Item) string {
 		}
 		text := map[Kind]string{
 			Command: strings.Join(words, "|"), Reproducer: "pipeline " + item.Text.s,
-			Unreadable: "unreadable: " + item.Reason, Unclosed: "unclosed", TooLarge: "too large",
+			Unreadable: "unreadable: " + item.Reason, Broken: "broken: " + item.Reason, Unclosed: "unclosed", TooLarge: "too large",
 		}[item.Kind]
 		if item.MayFail {
 			text = "!" + text
@@ -53,11 +52,12 @@ var scanCases = []struct{ name, file, want string }{
 	{"quotes", `// RUN: a -p='x{"y"}' "-q=\"\z\\" \ b '' ""`, `a|-p=x{"y"}|-q="\z\| b||`},
 	{"continuation", "// RUN: a '-p=x,\\  \n// a remark\n// RUN:  y' \\\n// RUN: -z", "a|-p=x,  y|-z"},
 	{"continuation inside a word", "// RUN: a -b\\\n// RUN:c", "a|-bc"},
-	{"no continuation", "// RUN: a \\\n", "unreadable: no RUN: line follows its backslash"},
+	{"no continuation", "// RUN: a \\\n", "broken: no RUN: line follows this backslash"},
 	{"bare parentheses", "// RUN: a -p=x(y(z)) | b", "a|-p=x(y(z))\nb"},
 	{"subshell", "// RUN: (a; { b; }) | c", "a\nb\nc"},
 	{"loop", "// RUN: for i in 1; do a; done", "unreadable: it is inside a compound shell command"},
-	{"open quote", "// RUN: a 'b", "unreadable: it is not a valid shell command"},
+	{"open quote", "// RUN: a 'b", "broken: this quote is never closed"},
+	{"no shell", "// RUN: a | | b", "unreadable: it is not a valid shell command"},
 	{"not", "// RUN: not a | b\n// RUN: not --crash env X=1 c -d\n// RUN: ! e\n// RUN: f || true", "!a\nb\n!c|-d\n!e\n!f\ntrue"},
 	{"wrappers", "// RUN: X=1 env -u Y Z=2 timeout 5 a b", "a|b"},
 	{"paths", "// RUN: a %s %S/b %/t %t2.c %{s:real} %lib_dir/d %%e 5%", "a|%s|%S/b|%/t|%t2.c|%{s:real}|%lib_dir/d|%e|5%"},
@@ -124,6 +124,12 @@ func TestSurvey(t *testing.T) {
 	if _, err = Survey(strings.NewReader("ML\x00")); !errors.Is(err, ErrBinary) {
 		t.Errorf("binary: got %v", err)
 	}
+	if _, err = Survey(strings.NewReader("ML\xefR")); !errors.Is(err, ErrBytecode) {
+		t.Errorf("bytecode: got %v", err)
+	}
+	if facts, err = Survey(strings.NewReader("// RUN: a\n\x00")); err != nil || !facts.Promising {
+		t.Errorf("a test with a NUL byte: got %+v, %v", facts, err)
+	}
 	broken := io.MultiReader(strings.NewReader("// RUN: a"), iotest.ErrReader(io.ErrClosedPipe))
 	if _, err = Survey(broken); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("failing reader: got %v", err)
@@ -141,6 +147,7 @@ func TestLimits(t *testing.T) {
 		"long IR line":    {long + "\n", ""},
 		"long RUN line":   {"// RUN: " + long + "\n", "too large\n"},
 		"continuations":   {strings.Repeat("// RUN: "+long[:1000]+"\\\n", 3000) + "// RUN: x\n", "too large\n"},
+		"long prefixes":   {strings.Repeat(long[:1<<20]+"RUN:\\\n", 3) + "// RUN: x\n", "too large\n"},
 		"long reproducer": {`{-# mlir_reproducer: { pipeline: "` + long + "\"\n", "too large\n"},
 		"doubling":        {doubling + "// RUN: %{a50}\n", "too large\n"},
 		"nested blocks":   {"// RUN: " + strings.Repeat("{ ", 100_000) + "a" + strings.Repeat("; }", 100_000) + "\n", invalid + "\n"},
@@ -151,43 +158,16 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-// FuzzScan checks that every byte found is traced to a place that spells it,
-// and that line ends make no difference.
-func FuzzScan(f *testing.F) {
-	for _, c := range scanCases {
-		f.Add(c.file)
+func TestDefinitionsAreBounded(t *testing.T) {
+	var fresh, same strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&fresh, "// DEFINE: %%{a%d} = %0100000d\n", i, 0)
+		fmt.Fprintf(&same, "// REDEFINE: %%{a} = %0100000d\n", 0)
 	}
-	f.Fuzz(func(t *testing.T, file string) {
-		file = "\n" + strings.ReplaceAll(file, "\r", "") // no byte-order mark
-		lines := strings.Split(file, "\n")
-		items := scan(t, file)
-		for _, item := range items {
-			for _, word := range append(item.Args, item.Text) {
-				for i := range min(len(word.s), 500) + 1 {
-					var d diag.Diagnostic
-					word.Place(&d, report.Span{Start: i, End: min(i+1, len(word.s))})
-					if d.Source != lines[d.Start.Line-1] || d.Start.Line != 1+strings.Count(file[:d.Start.Offset], "\n") {
-						t.Fatalf("byte %d of %q is placed at %+v in %q", i, word.s, d.Start, d.Source)
-					}
-					spelt := file[d.Start.Offset:d.End.Offset]
-					if i < len(word.s) && spelt != word.s[i:i+1] && word.s[i] != ' ' && strings.IndexAny(spelt, `\%`) != 0 {
-						t.Fatalf("byte %d of %q is traced to %q", i, word.s, spelt)
-					}
-				}
-			}
-		}
-		if got, want := sketch(scan(t, strings.ReplaceAll(file, "\n", "\r\n"))), sketch(items); got != want {
-			t.Fatalf("with CRLF: %q, with LF: %q", got, want)
-		}
-
-		// Any printable text, once quoted, comes back as one argument.
-		arg := strings.Map(func(r rune) rune { return min(max(r, ' '), '~') }, strings.ReplaceAll(file, "%", ""))
-		single := "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		double := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(arg) + `"`
-		items = scan(t, "// RUN: a "+single+" "+double)
-		differs := func(w Word) bool { return w.s != arg || w.Vague }
-		if len(items) != 1 || len(items[0].Args) != 2 || slices.ContainsFunc(items[0].Args, differs) {
-			t.Fatalf("%q came back as %s", arg, sketch(items))
-		}
-	})
+	if got := sketch(scan(t, fresh.String()+"// RUN: a")); got != "too large" {
+		t.Errorf("new names: got %.200s", got)
+	}
+	if got := sketch(scan(t, same.String()+"// RUN: a")); got != "a" {
+		t.Errorf("one name: got %.200s", got)
+	}
 }

@@ -18,6 +18,9 @@ const maxLine = 2 * syntax.MaxSize
 type line struct {
 	text           string
 	number, offset int
+
+	// The last position asked for, from which the next is counted.
+	counted, runes int
 }
 
 func (l *line) from(start int) Text {
@@ -62,6 +65,15 @@ func (r *lineReader) next() bool {
 		}
 		return true
 	}
+}
+
+// start returns the first few kilobytes of a file of which no line has been read.
+func (r *lineReader) start() []byte {
+	chunk, err := r.in.Peek(r.in.Size())
+	if !errors.Is(err, io.EOF) {
+		r.err = err
+	}
+	return chunk
 }
 
 func (r *lineReader) buffered() []byte {

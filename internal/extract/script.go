@@ -35,6 +35,7 @@ type script struct {
 
 	open     keyword // of the directive that is being read
 	body     builder
+	held     int // the size of the lines that body keeps alive
 	tooLarge bool
 	ended    bool
 }
@@ -68,7 +69,8 @@ func (s *script) read(lines *lineReader) {
 	}
 	if !s.tooLarge {
 		s.body.add(text, 0, len(text.s))
-		s.tooLarge = lines.cut || len(s.body.s) > maxLine
+		s.held += len(lines.bytes)
+		s.tooLarge = lines.cut || s.held > maxLine
 		if continues && keyword != run {
 			s.body.pad(' ')
 		}
@@ -82,15 +84,16 @@ func (s *script) read(lines *lineReader) {
 func (s *script) finish() {
 	if s.open == run && !s.tooLarge {
 		s.open = ""
-		s.visit(Item{Kind: Unreadable, Text: Word{Text: s.body.text().trimLeft()}, Reason: "no RUN: line follows its backslash"})
+		body := s.body.text().trimLeft()
+		s.visit(Item{Kind: Broken, Text: Word{Text: body}, At: len(body.s), Reason: "no RUN: line follows this backslash"})
 	}
 	s.close()
 }
 
 func (s *script) close() {
-	keyword, tooLarge := s.open, s.tooLarge
+	keyword, tooLarge, held := s.open, s.tooLarge, s.held
 	body := s.body.text()
-	s.open, s.tooLarge, s.body = "", false, builder{}
+	s.open, s.tooLarge, s.held, s.body = "", false, 0, builder{}
 	if keyword == "" {
 		return
 	}
@@ -107,5 +110,9 @@ func (s *script) close() {
 		s.visit(Item{Kind: TooLarge, Text: Word{Text: body}, Reason: reason})
 		return
 	}
-	s.define(body, keyword == redefine)
+	if !s.define(body, held, keyword == redefine) {
+		reason := fmt.Sprintf("the definitions of this file are larger than the limit of %d MiB", maxDefined>>20)
+		s.visit(Item{Kind: TooLarge, Text: Word{Text: body}, Reason: reason})
+		s.ended = true
+	}
 }

@@ -22,6 +22,12 @@ func readCommands(t Text, visit func(Item)) {
 		// To lit's own shell, parentheses are ordinary characters.
 		file, err = parseShell(strings.NewReplacer("(", "_", ")", "_").Replace(t.s))
 	}
+	var problem syntax.ParseError
+	if errors.As(err, &problem) && strings.Contains(problem.Text, "without closing quote") {
+		at := min(int(problem.Pos.Offset()), len(t.s))
+		visit(Item{Kind: Broken, Text: Word{Text: t}, At: at, Reason: "this quote is never closed"})
+		return
+	}
 	if err != nil {
 		unreadable("it is not a valid shell command")
 		return

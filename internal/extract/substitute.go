@@ -9,26 +9,31 @@ import (
 // substitutions are those that a test makes with DEFINE: and REDEFINE:.
 type substitutions struct {
 	byName map[string]substitution
+	held   int // the size of the lines that they keep alive
 
 	// Expansion may produce this many times what the file's directives hold, on
 	// top of one full command, so that time stays linear in the size of the file.
 	earned, spent int64
 }
 
-const growth = 256
+const (
+	growth     = 256
+	maxDefined = 2 * maxLine
+)
 
 type substitution struct {
 	value Text
+	held  int
 	rank  int // lit expands, in a value, only those of a lower rank
 }
 
 func (s *substitutions) earn(size int) { s.earned += growth * int64(size) }
 
-// define takes in "%{name} = value".
-func (s *substitutions) define(body Text, again bool) {
+// define takes in "%{name} = value", which keeps held bytes alive. It fails past a limit.
+func (s *substitutions) define(body Text, held int, again bool) bool {
 	name, _, ok := strings.Cut(body.s, "=")
 	if !ok {
-		return
+		return true
 	}
 	value := body.Slice(len(name)+1, len(body.s)).trimLeft()
 	name = strings.TrimSpace(name)
@@ -43,7 +48,9 @@ func (s *substitutions) define(body Text, again bool) {
 	default:
 		old.rank = len(s.byName)
 	}
-	s.byName[name] = substitution{value, old.rank}
+	s.byName[name] = substitution{value, held, old.rank}
+	s.held += held - old.held
+	return s.held <= maxDefined
 }
 
 // expand replaces the substitutions that are known. It fails past a limit.

@@ -70,12 +70,6 @@ func (t Text) origin(offset int) (*line, report.Span) {
 	return p.line, report.Span{Start: min(start, size), End: min(start+width, size)}
 }
 
-// Line returns the number of the line that the byte at offset came from.
-func (t Text) Line(offset int) int {
-	l, _ := t.origin(offset)
-	return l.number
-}
-
 // Place sets the position and source line of d to the origin of a span of t.
 func (t Text) Place(d *diag.Diagnostic, at report.Span) {
 	first, start := t.origin(at.Start)
@@ -92,7 +86,18 @@ func (t Text) Place(d *diag.Diagnostic, at report.Span) {
 }
 
 func (l *line) position(at int) diag.Position {
-	return diag.Position{Offset: l.offset + at, Line: l.number, Column: utf8.RuneCountInString(l.text[:at]) + 1}
+	// Counting can only be taken up again at the start of a character.
+	from := at
+	for from > 0 && from < len(l.text) && !utf8.RuneStart(l.text[from]) {
+		from--
+	}
+	if from >= l.counted {
+		l.runes += utf8.RuneCountInString(l.text[l.counted:from])
+	} else {
+		l.runes -= utf8.RuneCountInString(l.text[from:l.counted])
+	}
+	l.counted = from
+	return diag.Position{Offset: l.offset + at, Line: l.number, Column: l.runes + utf8.RuneCountInString(l.text[from:at]) + 1}
 }
 
 // builder makes a Text.
