@@ -1,5 +1,168 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
 
-func (a *app) diffCommand() *cobra.Command { return &cobra.Command{Use: "diff", Hidden: true} }
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pipeopt/pipeopt/internal/keydiff"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/textfile"
+	"github.com/pipeopt/pipeopt/pipeline"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Show why the keys of two pipelines differ",
+		Long: `Compare two pipelines by meaning, and show the passes and options that differ.
+
+A and B are each a pipeline in quotes, a file, or - for standard input. A file holds
+a pipeline or the output of "pipeopt key --explain". The flags for key parts apply
+to pipelines; a saved key text has its own.
+
+It prints nothing and exits with 0 if the keys are equal. It exits with 1 if they
+differ, and with 2 on invalid input or any other trouble.`,
+		Example: `  pipeopt diff 'pipeline<vector-size=8>' 'pipeline<vector-size=16>'
+  pipeopt diff old.pipeline new.pipeline
+  pipeopt key --explain -f lower.pipeline | pipeopt diff yesterday.key -`,
+	}
+	files := &fileOperands{flags: cmd.Flags()}
+	var anchor string
+	var parts keyParts
+	cmd.Flags().VarP(files, "from-file", "f", "read A or B from `FILE`, whatever its name looks like")
+	cmd.Flags().StringVar(&anchor, "anchor", "", "wrap each pipeline in `OP`(...), unless that is its outer anchor")
+	parts.bind(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		operands := files.among(args)
+		if len(operands) != 2 {
+			return usageError(cmd, "diff takes two pipelines, not %d; if one holds spaces, put quotes around it", len(operands))
+		}
+		if operands[0].text == "-" && operands[1].text == "-" {
+			return usageError(cmd, "only one of A and B can be standard input")
+		}
+		added, err := parts.collect()
+		if err == nil {
+			_, err = a.registry()
+		}
+		if err != nil {
+			return exitError{exitTrouble, err}
+		}
+		var texts [2]string
+		for i, name := range []string{"<A>", "<B>"} {
+			texts[i], err = a.keyText(cmd, operands[i], name, anchor, added)
+			a.showError(err)
+		}
+		switch {
+		case slices.Contains(texts[:], ""):
+			return exitError{status: exitTrouble}
+		case texts[0] == texts[1]:
+			return nil
+		}
+		a.stdout.keyChanges(keydiff.Compare(texts[0], texts[1]))
+		return exitError{status: 1}
+	}
+	return cmd
+}
+
+// operand is A or B.
+type operand struct {
+	text   string
+	isFile bool // for certain
+}
+
+// fileOperands is the flag -f. It notes where each use stands among the arguments.
+type fileOperands struct {
+	flags *pflag.FlagSet
+	paths []string
+	after []int
+}
+
+func (f *fileOperands) Set(path string) error {
+	f.paths, f.after = append(f.paths, path), append(f.after, f.flags.NArg())
+	return nil
+}
+
+func (*fileOperands) String() string { return "" }
+func (*fileOperands) Type() string   { return "string" }
+
+func (f *fileOperands) among(args []string) (operands []operand) {
+	for _, arg := range args {
+		operands = append(operands, operand{text: arg})
+	}
+	for i, path := range f.paths {
+		operands = slices.Insert(operands, f.after[i]+i, operand{path, true})
+	}
+	return operands
+}
+
+// keyText returns the key text of an operand, or "" and an error.
+func (a *app) keyText(cmd *cobra.Command, o operand, name, anchor string, parts []pipeline.KeyPart) (string, error) {
+	s := spec{name: name, text: o.text}
+	info, err := os.Stat(o.text)
+	exists := err == nil && !info.IsDir()
+	isPass := model.TableOf(a.passes).Lookup(o.text) != nil
+	// A mistyped path must not pass for an unknown pass.
+	likePath := strings.ContainsAny(o.text, `./\`) && !strings.ContainsAny(o.text, "(){}<>,\n")
+	switch {
+	case !o.isFile && exists && isPass:
+		return "", usageError(cmd, "%s is both a pass and a file; write `%[2]s{}` or `./%[2]s`", printable.Quote(o.text), o.text)
+	case o.isFile || o.text == "-" || exists || likePath && !isPass:
+		if s, err = a.readOperand(o.text); err != nil {
+			return "", err
+		}
+	}
+	if keydiff.IsKeyText(s.text) {
+		return keydiff.Restore(s.text, s.name)
+	}
+	p, err := a.resolve(s, anchor)
+	if err != nil {
+		return "", err
+	}
+	key, err := p.Key(parts...)
+	return key.Text(), err
+}
+
+// readOperand reads a file, or standard input for "-". Its start tells which limit holds.
+func (a *app) readOperand(path string) (s spec, err error) {
+	s.name = "<stdin>"
+	in := a.stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return s, err
+		}
+		defer file.Close()
+		s.name, in = path, file
+	}
+	var start strings.Builder
+	decoded, _ := io.ReadAll(io.LimitReader(textfile.Decode(io.TeeReader(in, &start)), 1024)) // a failure will come again
+	limit := syntax.MaxSize
+	if keydiff.IsKeyText(string(decoded)) {
+		limit = keydiff.MaxSize
+	}
+	s.text, err = textfile.Read(io.MultiReader(strings.NewReader(start.String()), in), s.name, limit)
+	return s, err
+}
+
+func (s *stream) keyChanges(changes []keydiff.Change) {
+	styles := map[keydiff.Kind]style{keydiff.Added: green, keydiff.Removed: red, keydiff.Moved: yellow}
+	place := ""
+	for _, c := range changes {
+		if c.Place != place {
+			place = c.Place
+			s.printf("%s\n", s.paint(bold, printable.Line(place)))
+		}
+		indent := "  "
+		if place == "" {
+			indent = ""
+		}
+		s.printf("%s%s\n", indent, s.paint(styles[c.Kind], printable.Line(c.Text)))
+	}
+}
