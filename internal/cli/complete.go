@@ -1,5 +1,93 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
 
-func (a *app) addCompletion(*cobra.Command) {}
+	"github.com/spf13/cobra"
+
+	"github.com/pipeopt/pipeopt/internal/complete"
+	"github.com/pipeopt/pipeopt/internal/printable"
+)
+
+// addCompletion adds the command that prints the scripts, and the hidden one that they call.
+func (a *app) addCompletion(root *cobra.Command) {
+	c := &completer{app: a}
+	c.teach(root)
+
+	shells := complete.Shells()
+	var names []string
+	for _, shell := range shells {
+		names = append(names, shell.Name)
+	}
+	withShell := func(run func(complete.Shell, []string) error) func(*cobra.Command, []string) error {
+		return func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usageError(cmd, "name a shell: %s", strings.Join(names, ", "))
+			}
+			if i := slices.Index(names, args[0]); i >= 0 {
+				return run(shells[i], args[1:])
+			}
+			return usageError(cmd, "there is no completion for %s, only for %s", printable.Quote(args[0]), strings.Join(names, ", "))
+		}
+	}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(&cobra.Command{
+		Use:   "completion SHELL",
+		Short: "Print the completion script for bash, zsh or fish",
+		Long: `Print the script that teaches a shell to complete pipeopt's commands and flags and,
+inside a spec, the names of passes, their options and their values.`,
+		Example: `  eval "$(pipeopt completion bash)"    # in ~/.bashrc
+  source <(pipeopt completion zsh)     # in ~/.zshrc, after compinit
+  pipeopt completion fish | source     # in ~/.config/fish/config.fish`,
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: names,
+		RunE: withShell(func(shell complete.Shell, _ []string) error {
+			a.stdout.printf("%s", shell.Script)
+			return nil
+		}),
+	}, &cobra.Command{
+		Use:                "__reply SHELL LINE [WORD TYPE]",
+		Hidden:             true,
+		DisableFlagParsing: true,
+		RunE: withShell(func(shell complete.Shell, args []string) error {
+			args = append(args, "", "", "")
+			request, err := c.ask(root, complete.Split(args[0]))
+			request.Replaced, request.Action = args[1], args[2]
+			a.stdout.printf("%s", shell.Reply(request))
+			return err
+		}),
+	})
+}
+
+// ask has cobra work out what stands at the end of a line.
+func (c *completer) ask(root *cobra.Command, line complete.Line) (complete.Request, error) {
+	request := complete.Request{Line: line}
+	if len(line.Words) < 2 {
+		return request, nil
+	}
+	c.afterDash = slices.Contains(line.Words[:len(line.Words)-1], "--")
+	var answer strings.Builder
+	root.SetArgs(append([]string{cobra.ShellCompRequestCmd}, line.Words[1:]...))
+	root.SetOut(&answer)
+	root.SetErr(io.Discard)
+	if err := root.Execute(); err != nil {
+		return request, err
+	}
+	for _, text := range strings.Split(strings.TrimSpace(answer.String()), "\n") {
+		if directive, last := strings.CutPrefix(text, ":"); last {
+			bits, _ := strconv.Atoi(directive) // cobra wrote it
+			request.Files = cobra.ShellCompDirective(bits)&(cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveError) == 0
+			request.Part = cobra.ShellCompDirective(bits)&cobra.ShellCompDirectiveNoSpace != 0
+		} else {
+			word, help, _ := strings.Cut(text, "\t")
+			request.Candidates = append(request.Candidates, complete.Candidate{Text: word, Help: help})
+		}
+	}
+	if c.offered != nil { // cobra's lines cannot carry a spec with a tab or newline
+		request.Candidates = c.offered
+	}
+	return request, nil
+}

@@ -35,6 +35,21 @@ func Flag(table model.Table, text string) []Candidate {
 	return follow(table, text, start, frame{kind: options, schema: schemaOf(table, name)})
 }
 
+// Option completes an argument of the form --option=value for one pass or pipeline.
+func Option(table model.Table, name, text string) []Candidate {
+	start := len(text) - len(strings.TrimLeft(text, "-"))
+	return follow(table, text, start, frame{kind: options, schema: schemaOf(table, name)})
+}
+
+// Anchor completes the name of an operation.
+func Anchor(table model.Table, text string) []Candidate {
+	words := anchors(table, "")
+	for i := range words {
+		words[i] = Candidate{Text: strings.TrimSuffix(words[i].Text, "(")}
+	}
+	return matching(text, text, words)
+}
+
 // Name completes the name of a pass or pipeline.
 func Name(table model.Table, text string) []Candidate {
 	return matching(text, text, passNames(table, text, ""))
