@@ -1,0 +1,12 @@
+package report
+
+// Codes that only `pipeopt check` raises. The first two are errors.
+const (
+	Unreadable Code = "unreadable"
+	BadRunLine Code = "bad-run-line"
+
+	OuterAnchor    Code = "outer-anchor"
+	ChangedDefault Code = "changed-default"
+	ChangedMeaning Code = "changed-meaning"
+	ChangedNesting Code = "changed-nesting"
+)
