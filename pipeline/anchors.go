@@ -65,7 +65,11 @@ func (r *resolver) lintAnchor(node *model.Node, parent string) {
 	case r.table.Lookup(name) != nil:
 		d.Hint = "options go in braces, and a comma separates passes"
 	default:
-		d.Hint = suggest.Hint(name, slices.Concat(upstreamAnchors, r.registeredAnchors()), "an anchor looks like `func.func`")
+		known := slices.Concat(upstreamAnchors, r.registeredAnchors())
+		if i := slices.IndexFunc(known, func(op string) bool { return strings.HasSuffix(op, "."+name) }); i >= 0 {
+			name = known[i] // the dialect was left out
+		}
+		d.Hint = suggest.Hint(name, known, "an anchor looks like `func.func`")
 	}
 }
 

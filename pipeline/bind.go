@@ -18,7 +18,8 @@ import (
 // T declares any of the entry's options, each tagged optional and with the
 // entry's type. An enum takes a string type, and an option of unknown kind a
 // ListOption of strings with an item for each occurrence. Ranges, enum words and
-// what enters the key are the catalog's to say, not the tags'.
+// what enters the key are the catalog's to say, not the tags'. To give no options,
+// as for "cse", use struct{}.
 func Bind[T any](catalog Source, name string) (*Definition[T], error) {
 	table := model.TableOf(catalog)
 	entry := table.Lookup(name)

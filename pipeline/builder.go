@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"reflect"
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/printable"
@@ -26,12 +27,24 @@ func (b *Builder) Add(elements ...Element) {
 		if p, isPipeline := element.(*Pipeline); isPipeline && p == nil {
 			continue
 		}
-		nodes, err := model.NodesOf(element)
+		nodes, err := nodesToAdd(element)
 		if err != nil {
 			*b.errs = append(*b.errs, err)
 		}
 		b.parent.Children = append(b.parent.Children, nodes...)
 	}
+}
+
+func nodesToAdd(element Element) ([]*model.Node, error) {
+	if v := reflect.ValueOf(element); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+		return nil, errors.New("an element is nil")
+	}
+	if step, ok := element.(Step); ok {
+		if _, err := step.node(); err != nil {
+			return nil, err
+		}
+	}
+	return model.NodesOf(element)
 }
 
 // Nest appends an anchor, such as "func.func", and returns the builder of its

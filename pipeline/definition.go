@@ -47,7 +47,7 @@ type Definition[T any] struct {
 }
 
 // Define declares a pass or, if build is not nil, a pipeline. build adds the
-// pipeline's steps, and must depend on nothing but the options that it is given.
+// pipeline's steps, and must depend on nothing but the options that enter the key.
 // Use struct{} for T where there are no options.
 //
 // The error names each field of T that is declared wrongly.

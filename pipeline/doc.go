@@ -37,7 +37,8 @@
 //	alias:"a,b"        other names
 //	oldname:"a,b"      other names that raise a warning
 //	deprecated:"text"  advice to show whenever the option is given
-//	host:"a|*b*|"      values that mean "ask the machine": a, any that holds b, or none
+//	host:"native|"     values, split by |, that leave a choice to the machine, so that
+//	                   a key needs a part named "host"; *x* is any value that holds x
 //	help:"text"        one line of help
 //	group:"name"       a heading for help; on an embedded struct, for all its options
 //

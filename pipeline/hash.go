@@ -21,7 +21,8 @@ import (
 const keyHeader = "pipeopt-key 1\n"
 
 // Key identifies a compilation. It holds the key text, a readable list of all
-// that the key covers, and is comparable with ==.
+// that the key covers, and is comparable with ==. The zero Key, which comes with an
+// error, identifies nothing.
 type Key struct{ text string }
 
 // Text returns the key text. To learn why two keys differ, compare theirs.
@@ -50,8 +51,8 @@ func (p *Pipeline) Key(parts ...KeyPart) (Key, error) {
 	return Key{string(w.text)}, nil
 }
 
-// Key returns the key of d with the options, as [Pipeline.Key] does for the same
-// element. It covers the name, the version, the options, the expansion and the parts.
+// Key returns the key of d with the options and no anchor around it, as
+// [Pipeline.Key] would. It covers the name, version, options, expansion and parts.
 func (d *Definition[T]) Key(options *T, parts ...KeyPart) (Key, error) {
 	step := d.With(options)
 	if _, err := step.node(); err != nil {
@@ -67,7 +68,7 @@ func (d *Definition[T]) Key(options *T, parts ...KeyPart) (Key, error) {
 // Hash returns a hash of d's name, version and options, with the files that they
 // name. It leaves out the expansion and the host, which cannot change while a
 // program runs, so it suits a cache inside one process. Use [Definition.Key] for
-// a cache that outlives it.
+// a cache that outlives it; its Sum64 is in general another number.
 func (d *Definition[T]) Hash(options *T) (uint64, error) {
 	if d.quick != nil && options != nil {
 		sum, ok := d.quick.hash(unsafe.Pointer(options))

@@ -25,6 +25,7 @@ const (
 // An Option is a plain value: setting a copy leaves the original alone.
 type Option[T any] struct {
 	state state
+	deep  bool   // Get has to make a fresh value: T is textual or a map
 	text  string // the value, if T is a textual type
 	value T
 }
@@ -37,7 +38,14 @@ type textual interface {
 
 // Get returns the value, or the zero value if the option is absent.
 func (o Option[T]) Get() T {
-	if _, ok := any((*T)(nil)).(textual); ok && o.state == present {
+	if o.deep {
+		return o.fresh()
+	}
+	return o.value
+}
+
+func (o Option[T]) fresh() T {
+	if _, ok := any((*T)(nil)).(textual); ok {
 		fresh := new(T)
 		// Set and the parser have both made sure that the text reads back.
 		_ = any(fresh).(textual).UnmarshalText([]byte(o.text))
@@ -54,7 +62,8 @@ func (o Option[T]) Lookup() (T, bool) { return o.Get(), o.state == present }
 // hashed or built.
 func (o *Option[T]) Set(value T) {
 	if _, ok := any((*T)(nil)).(textual); !ok {
-		*o = Option[T]{state: present, value: detach(value)}
+		o.reset(1)
+		o.value = detach(value)
 		return
 	}
 	given := value
@@ -66,10 +75,10 @@ func (o *Option[T]) Set(value T) {
 		*o = Option[T]{state: broken, text: err.Error()}
 		return
 	}
-	*o = Option[T]{state: present, text: string(text)}
+	*o = Option[T]{state: present, deep: true, text: string(text)}
 }
 
-// Clear makes an optional option absent.
+// Clear makes an optional option absent. Any other is invalid until it is set.
 func (o *Option[T]) Clear() { *o = Option[T]{state: absent} }
 
 // detach copies a map; every other type that an option holds is immutable.
@@ -104,11 +113,14 @@ func (l ListOption[T]) Get() []T {
 	return items
 }
 
+// Len returns the number of items, without copying them.
+func (l ListOption[T]) Len() int { return len(l.items) }
+
 // Lookup returns the items and whether there is a list, which tells an optional
 // list that is empty from one that is absent.
 func (l ListOption[T]) Lookup() ([]T, bool) { return l.Get(), l.state == present }
 
-// Set replaces the list with a copy of items.
+// Set replaces the list with a copy of items. With none it is empty, not absent.
 func (l *ListOption[T]) Set(items ...T) {
 	l.reset(len(items))
 	for i, item := range items {
@@ -116,7 +128,7 @@ func (l *ListOption[T]) Set(items ...T) {
 	}
 }
 
-// Clear makes an optional list absent.
+// Clear makes an optional list absent. Any other is invalid until it is set.
 func (l *ListOption[T]) Clear() { *l = ListOption[T]{state: absent} }
 
 // cell is how reflection reaches an option of any type. A scalar looks like a
@@ -135,7 +147,10 @@ func (*Option[T]) types() (self, item reflect.Type, list bool) {
 
 func (o *Option[T]) status() (state, int) { return o.state, 1 }
 
-func (o *Option[T]) reset(int) { *o = Option[T]{state: present} }
+func (o *Option[T]) reset(int) {
+	_, isTextual := any((*T)(nil)).(textual)
+	*o = Option[T]{state: present, deep: isTextual || reflect.TypeFor[T]().Kind() == reflect.Map}
+}
 
 func (o *Option[T]) item(int) (state, *string, reflect.Value) {
 	return o.state, &o.text, reflect.ValueOf(&o.value).Elem()
@@ -153,7 +168,7 @@ func (l *ListOption[T]) reset(items int) {
 		l.items = make([]Option[T], items)
 	}
 	for i := range l.items {
-		l.items[i].state = present
+		l.items[i].reset(1)
 	}
 }
 

@@ -21,12 +21,12 @@ import (
 // resolver can say what is wrong with that. An option is one token, and tokens
 // are captured in runs, because participle's cost is by token and by capture.
 type specRule struct {
-	Elements []*elementRule `parser:"@@ ( Comma ( @@ | (?= EOF) ) )*"`
+	Elements []*elementRule `parser:"@@ ( Comma @@ )* LastComma?"`
 }
 
 type elementRule struct {
 	Tokens []lexer.Token  // all of the element's, filled in by participle
-	Body   []*elementRule `parser:"Name ( Open Option* Close )* ( LParen ( @@ ( Comma ( @@ | (?= RParen) ) )* )? RParen )?"`
+	Body   []*elementRule `parser:"Name ( Open Option* Close )* ( LParen ( @@ ( Comma @@ )* LastComma? )? RParen )?"`
 }
 
 var grammar = sync.OnceValue(func() *participle.Parser[specRule] {
@@ -39,14 +39,15 @@ type symbols struct{}
 
 func (symbols) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
-		"EOF":    lexer.EOF,
-		"Name":   lexer.TokenType(syntax.Name),
-		"Comma":  lexer.TokenType(syntax.Comma),
-		"LParen": lexer.TokenType(syntax.LParen),
-		"RParen": lexer.TokenType(syntax.RParen),
-		"Open":   lexer.TokenType(syntax.Open),
-		"Close":  lexer.TokenType(syntax.Close),
-		"Option": lexer.TokenType(syntax.Option),
+		"EOF":       lexer.EOF,
+		"Name":      lexer.TokenType(syntax.Name),
+		"Comma":     lexer.TokenType(syntax.Comma),
+		"LastComma": lexer.TokenType(syntax.LastComma),
+		"LParen":    lexer.TokenType(syntax.LParen),
+		"RParen":    lexer.TokenType(syntax.RParen),
+		"Open":      lexer.TokenType(syntax.Open),
+		"Close":     lexer.TokenType(syntax.Close),
+		"Option":    lexer.TokenType(syntax.Option),
 	}
 }
 

@@ -17,7 +17,8 @@ import (
 
 // KeyPart adds something other than options to a key: the input, the target, the
 // environment or the compiler. The order of parts does not matter; a repeated
-// name is an error. Package pipeline/tool makes the part for a compiler.
+// name is an error. A part named "host" stands for the machine, and is needed where
+// a value such as "native" asks it. Package pipeline/tool makes a compiler's part.
 type KeyPart struct {
 	name string
 	fact func() (string, error) // the rest of its line in the key text

@@ -26,7 +26,8 @@ func (p *Pipeline) list() []*model.Node {
 }
 
 // Text returns the canonical text: one spelling for each meaning, which mlir-opt
-// reads too. It is what the key describes, and so what to hand to the compiler.
+// reads too. It is what the key describes, and so what to hand to the compiler;
+// call [Pipeline.Expand] first if the compiler does not know your pipelines.
 // It fails on a value that the language cannot carry, such as a lone brace.
 func (p *Pipeline) Text() (string, error) { return canon.Nodes(p.list()) }
 

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/pipeopt/pipeopt/internal/printable"
@@ -19,13 +20,10 @@ func explainUnexpected(lexed *syntax.Lexer, index int) {
 	if index > 0 {
 		previous = lexed.Tokens[index-1]
 	}
-	if previous.Kind == syntax.Comma && token.Kind != syntax.Comma && token.Kind != syntax.Open {
-		token = previous
-	}
 	switch {
 	case previous.Kind == syntax.Name && oddName(list, src, previous.Span):
 	case token.Kind == syntax.Name && oddName(list, src, token.Span):
-	case token.Kind == syntax.Comma:
+	case token.Kind == syntax.Comma || token.Kind == syntax.LastComma:
 		list.Errorf(token.Span, report.Syntax, "there is no pass before this comma").Hint = "remove the comma"
 	case token.Kind == syntax.Open && previous.Kind == syntax.RParen:
 		list.Errorf(token.Span, report.Syntax, "an anchor takes no options").Hint = "put them on a pass inside it"
@@ -95,6 +93,9 @@ func oddName(list *report.List, src string, at report.Span) bool {
 // oddCharacter returns a hint if text holds what web pages and word processors
 // put in place of the ASCII that was meant.
 func oddCharacter(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return ""
+	}
 	if !utf8.ValidString(text) {
 		return "the text is not valid UTF-8; save it as UTF-8"
 	}
@@ -108,6 +109,9 @@ func oddCharacter(text string) string {
 			return printable.Quote(string(r)) + " only looks like a space; type a plain one"
 		case '\u200b', '\ufeff':
 			return printable.Quote(string(r)) + " is invisible; delete it"
+		}
+		if unicode.IsControl(r) && !unicode.IsSpace(r) {
+			return printable.Quote(string(r)) + " is a control character; delete it"
 		}
 	}
 	return ""

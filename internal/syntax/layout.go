@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // width is the column past which a pass's options go on lines of their own.
 const width = 100
@@ -38,13 +41,7 @@ func Layout(src string, tokens, comments []Token) (string, bool) {
 
 // WithoutTrailingCommas returns the tokens that formatting keeps.
 func WithoutTrailingCommas(tokens []Token) []Token {
-	kept := make([]Token, 0, len(tokens))
-	for i, t := range tokens {
-		if t.Kind != Comma || i+1 < len(tokens) && tokens[i+1].Kind != RParen {
-			kept = append(kept, t)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(slices.Clone(tokens), func(t Token) bool { return t.Kind == LastComma })
 }
 
 type layout struct {

@@ -128,7 +128,9 @@ func (l *Lexer) liberty(at Span, what, hint string) {
 
 func (l *Lexer) trailingComma() {
 	if l.last() == Comma {
-		l.liberty(l.Tokens[len(l.Tokens)-1].Span, "a trailing comma", "remove it")
+		comma := &l.Tokens[len(l.Tokens)-1]
+		comma.Kind = LastComma
+		l.liberty(comma.Span, "a trailing comma", "remove it")
 	}
 }
 

@@ -25,6 +25,7 @@ type Kind uint8
 const (
 	Name Kind = iota + 1 // empty before the parenthesis of a nameless anchor
 	Comma
+	LastComma // before a `)` or the end
 	LParen
 	RParen
 	Open  // { or <

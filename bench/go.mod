@@ -1,0 +1,16 @@
+module github.com/pipeopt/pipeopt/bench
+
+go 1.23.0
+
+require (
+	github.com/cespare/xxhash/v2 v2.3.0
+	github.com/pipeopt/pipeopt v0.0.0
+)
+
+require (
+	github.com/alecthomas/participle/v2 v2.1.4 // indirect
+	github.com/gohugoio/hashstructure v0.6.0
+	golang.org/x/text v0.28.0 // indirect
+)
+
+replace github.com/pipeopt/pipeopt => ../
