@@ -1,0 +1,93 @@
+package cli_test
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/pipeopt/pipeopt/internal/cli"
+)
+
+func runWith(stdin io.Reader, args ...string) (status int, stdout, stderr string) {
+	var out, errs strings.Builder
+	status = cli.Run(args, stdin, &out, &errs)
+	return status, out.String(), errs.String()
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for _, clean := range []string{
+		"// é\nbuiltin.module(\n\tcanonicalize{\n\t\ttop-down=0\n\t\tmax-iterations=3\n\t},\n\n\tcse\n)\n",
+		"builtin.module(\n  csee\n)\n",
+	} {
+		crlf := strings.ReplaceAll(clean, "\n", "\r\n")
+		variants := map[string]string{"CRLF": crlf, "BOM": "\ufeff" + clean}
+		for name, order := range map[string]unicode.Endianness{"UTF-16LE": unicode.LittleEndian, "UTF-16BE": unicode.BigEndian} {
+			var err error
+			if variants[name], err = unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, command := range []string{"parse", "key", "fmt"} {
+			wantStatus, wantOut, wantErr := runWith(strings.NewReader(clean), command, "-")
+			for name, text := range variants {
+				if status, out, errs := runWith(strings.NewReader(text), command, "-"); status != wantStatus || out != wantOut || errs != wantErr {
+					t.Errorf("%s on %s: status %d\n%s%s", command, name, status, out, errs)
+				}
+			}
+		}
+	}
+}
+
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("cse,", len(p))), nil }
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	if status, _, errs := runWith(endless{}, "key", "-"); status != 1 || !strings.Contains(errs, "limit of 1 MiB") {
+		t.Errorf("status %d: %s", status, errs)
+	}
+}
+
+func TestControlCharactersAreEscaped(t *testing.T) {
+	const hostile = "\x1b[2J\a\u009b\u202e\x7f"
+	for _, args := range [][]string{
+		{"parse", hostile}, {"parse", "nvvm-attach-target{chip=" + hostile + "}"}, {"parse", "cse{" + hostile + "}"},
+		{"parse", "--json", "nvvm-attach-target{chip=" + hostile + "}"}, {"parse", "--allow-unknown", "a{" + hostile + "}"},
+		{"key", "--explain", "nvvm-attach-target{chip=" + hostile + "}"}, {"key", "-f", hostile}, {"key", "--" + hostile},
+		{"key", "--", "--" + hostile}, {"key", "--anchor", hostile, "cse"}, {"key", "--catalog", hostile, "cse"},
+		{"describe", hostile}, {"list", hostile}, {hostile}, {"help", hostile},
+	} {
+		if _, out, errs := runWith(nil, args...); out+errs == "" || strings.ContainsAny(out+errs, "\x1b\a\u009b\u202e\x7f") {
+			t.Errorf("%q prints %q", args, out+errs)
+		}
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("disk full") }
+
+func TestFailedOutputIsTrouble(t *testing.T) {
+	var errs strings.Builder
+	if status := cli.Run([]string{"key", "cse"}, nil, fullDisk{}, &errs); status != 2 || !strings.Contains(errs.String(), "disk full") {
+		t.Errorf("status %d: %s", status, &errs)
+	}
+}
+
+func TestEveryCommandHasExamples(t *testing.T) {
+	_, help, _ := runWith(nil, "--help")
+	_, listed, _ := strings.Cut(help, "Available Commands:")
+	commands := regexp.MustCompile(`(?m)^  (\w+) `).FindAllStringSubmatch(listed, -1)
+	if len(commands) < 10 {
+		t.Fatalf("too few commands in\n%s", help)
+	}
+	for _, command := range commands {
+		if _, out, _ := runWith(nil, command[1], "--help"); command[1] != "help" && !strings.Contains(out, "Examples:\n") {
+			t.Errorf("%s has no examples", command[1])
+		}
+	}
+}
