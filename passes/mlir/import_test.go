@@ -1,0 +1,38 @@
+package mlir_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/pipeopt/pipeopt/internal/probe"
+	"github.com/pipeopt/pipeopt/internal/testenv"
+	"github.com/pipeopt/pipeopt/passes/mlir"
+)
+
+func fresh(tb testing.TB, name string) *probe.Result {
+	tb.Helper()
+	result, err := probe.Import(context.Background(), testenv.Tool(tb, strings.Replace(name, "-", "-opt-", 1)), probe.Config{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return result
+}
+
+func TestBuiltInEqualsAFreshImport(t *testing.T) {
+	for _, name := range mlir.Names() {
+		t.Run(name, func(t *testing.T) {
+			if diff := udiff.Unified("built in", "imported", source(t, name), fresh(t, name).Encode(false)); diff != "" {
+				t.Errorf("run go generate ./passes/mlir:\n%s", diff)
+			}
+		})
+	}
+}
+
+func BenchmarkImport(b *testing.B) {
+	for range b.N {
+		fresh(b, "mlir-22")
+	}
+}
