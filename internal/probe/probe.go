@@ -87,7 +87,7 @@ func Import(ctx context.Context, program string, config Config) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(dir) //nolint:errcheck // a leftover is no reason to lose the catalog
 	if err := writeInputs(dir); err != nil {
 		return nil, err
 	}
