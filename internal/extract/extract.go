@@ -55,6 +55,7 @@ const maxSilenced = 1 << 20
 type Facts struct {
 	Promising bool                 // Scan may find something
 	Fails     bool                 // lit expects the test to fail everywhere
+	Nests     bool                 // its IR has a module inside a module
 	Silenced  map[report.Code]bool // by pipeopt:ignore comments
 }
 
@@ -69,7 +70,9 @@ func Survey(r io.Reader) (Facts, error) {
 		return facts, ErrBinary
 	}
 	room := maxSilenced
+	var outline outline
 	for lines.next() {
+		facts.Nests = facts.Nests || outline.nests(lines.bytes)
 		switch keyword, rest := findKeyword(lines.bytes); keyword {
 		case run:
 			facts.Promising = true

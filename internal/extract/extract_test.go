@@ -171,3 +171,17 @@ func TestDefinitionsAreBounded(t *testing.T) {
 		t.Errorf("one name: got %.200s", got)
 	}
 }
+
+func TestNests(t *testing.T) {
+	for file, want := range map[string]bool{
+		"module {\n  func.func @f()\n}":              false,
+		"#m = 1\nmodule @a {\n}\n// -----\nmodule{}": false,
+		"func.func @f()\ngpu.module @g {}\nmodules":  false,
+		"module {\n\tbuiltin.module {}\n}":           true,
+		"func.func @f()\n\"builtin.module\"() ({})":  true,
+	} {
+		if facts, err := Survey(strings.NewReader(file)); err != nil || facts.Nests != want {
+			t.Errorf("%q: got %v, %v", file, facts.Nests, err)
+		}
+	}
+}

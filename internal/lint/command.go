@@ -112,6 +112,9 @@ func (f *file) skip(start extract.Text, why *doubt, spec extract.Word, forMLIR b
 			codes = append(codes, report.Syntax, report.NotMLIR, report.Empty, report.BadAnchor)
 		}
 		_, err := f.nothing.Parse(spec.String(), pipeline.AllowUnknown(), pipeline.Strict())
+		if err != nil && why.reason == OtherTool { // one built on an early MLIR needs no outer anchor
+			_, err = f.nothing.Parse(spec.String(), pipeline.AllowUnknown(), pipeline.Strict(), pipeline.Anchor("builtin.module"))
+		}
 		found = slices.DeleteFunc(errorsOf(err), func(d diag.Diagnostic) bool { return !slices.Contains(codes, d.Code) })
 	}
 	if len(found) > 0 {

@@ -59,7 +59,8 @@ func (f *file) judge(s subject) {
 	with := []pipeline.ParseOption{pipeline.OnWarning(func(d diag.Diagnostic) {
 		rootless := s.nested && s.ownRoot && d.Code == report.Unschedulable
 		moreOfNothing := d.Code == report.TooMany && found == nil
-		if !rootless && !moreOfNothing && !f.silenced(d) {
+		meant := d.Code == report.RepeatedAnchor && f.facts.Nests && s.text.String()[d.Start.Offset:d.End.Offset] == "builtin.module"
+		if !rootless && !moreOfNothing && !meant && !f.silenced(d) {
 			found = append(found, d)
 		}
 	})}
