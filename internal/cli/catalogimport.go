@@ -29,7 +29,7 @@ func (a *app) catalogImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import TOOL",
 		Short: "Learn the passes of a tool built on mlir-opt",
-		Long: `Start TOOL some hundred times, in a scratch folder and without running a pass, and print
+		Long: `Start TOOL a few hundred times, in a scratch folder and without running a pass, and print
 its passes as a JSON catalog. What cannot be learnt is reported and marked unknown.
 
 No probe can see that an option names an input file, holds a pipeline or asks the host.
