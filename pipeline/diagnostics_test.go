@@ -121,6 +121,7 @@ var warningWordings = []wording{
 	{"func.func(«func.func»(cse))", "repeated-anchor", "directly inside another", "remove one"},
 	{"builtin.module(«affine-loop-unroll»)", "unschedulable", "cannot be scheduled on `builtin.module`", "`func.func(affine-loop-unroll)`"},
 	{"nvvm-attach-target{chip=sm_80«,»O=3}", "comma-in-value", "is all of `sm_80,O=3`", "`chip=sm_80 O=3`"},
+	{"nvvm-attach-target{l=a«,»O=3}", "comma-in-value", "`O=3` is taken as part of the list `l`", "`l=a O=3`"},
 	{"nvvm-attach-target{«fast=»}", "empty-value", "means true", "shell variable"},
 	{"canonicalize{top-down «=0»}", "empty-key", "has no option name", "the space before `=`"},
 	{"canonicalize{max-iterations=«010»}", "octal", "means 8", "remove the leading 0"},
@@ -147,7 +148,7 @@ func TestWarningWording(t *testing.T) {
 func TestNoFalseWarnings(t *testing.T) {
 	for _, spec := range []string{
 		"all{count=2 count=0x2}", "all{count=07}", "all{sizes=1 sizes=2}", `nvvm-attach-target{chip="sm_80,O=3"}`,
-		"nvvm-attach-target{features=+a,+b}", "any(any(cse))", "gpu.module(gpu.func(cse))", "inline{default-pipeline=}",
+		"nvvm-attach-target{features=+a,+b}", "all{names=a,b, flag}", "any(any(cse))", "gpu.module(gpu.func(cse))", "inline{default-pipeline=}",
 	} {
 		if got := warningsOf(t, spec); got != nil {
 			t.Errorf("%s: %v", spec, got)

@@ -118,18 +118,20 @@ func (r *resolver) misjoined(schema *model.Schema, f *model.Field, t syntax.Toke
 		}
 		next, assigns := schema.Lookup(word), end >= 0 && text[i+1+end] == '='
 		startsOption := next != nil && (assigns || next.Kind == model.Bool && !f.List)
-		trailing := i == len(text)-1 && text[i] == ',' && (f.Kind != model.Bool || !f.List)
+		takesEmptyItem := f.Kind == model.Unknown || f.List && (takesAnyText || f.Kind == model.Bool || f.Kind == model.Float)
+		trailing := i == len(text)-1 && text[i] == ',' && !takesEmptyItem
 		if !startsOption && !trailing || !takesAnyText && f.Kind == model.Enum && slices.Contains(f.Enum, "") {
 			continue
 		}
 		at := report.Span{Start: value.Start + i, End: value.Start + i + 1}
 		hint := "spaces separate options: write " + printable.Quote(strings.TrimSpace(f.Name+"="+text[:i]+" "+text[i+1:]))
 		if takesAnyText {
-			r.warnOption(at, report.CommaInValue, f, "the value of `"+f.Name+"` is all of "+printable.Quote(text), hint+", or quote the value")
+			message := "the value of `" + f.Name + "` is all of " + printable.Quote(text)
+			if f.List {
+				message = printable.Quote(text[i+1:]) + " is taken as part of the list `" + f.Name + "`"
+			}
+			r.warnOption(at, report.CommaInValue, f, message, hint+", or quote the value")
 			return false
-		}
-		if f.Kind == model.Float && f.List && trailing {
-			return false // an empty float is 0
 		}
 		message := "`" + text[i:i+1] + "` does not separate options"
 		if trailing {

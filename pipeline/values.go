@@ -111,7 +111,8 @@ func (r *resolver) occurrence(schema *model.Schema, f *model.Field, t syntax.Tok
 // value reads what follows a `=`, already unwrapped. It is absent if it is bad.
 func (r *resolver) value(f *model.Field, in report.Span, depth int) model.Value {
 	if f.Kind == model.Unknown {
-		return model.Value{Present: true, Items: []model.Value{model.Scalar(in.In(r.src))}}
+		item := r.item(f, in, depth)
+		return model.Value{Present: item.Present, Items: []model.Value{item}}
 	}
 	if !f.List {
 		return r.item(f, in, depth)
