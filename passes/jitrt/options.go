@@ -35,9 +35,11 @@ func checkReduction(lanesName string, lanes, tile1D pipeline.Option[int64], tile
 		problems = append(problems, declare.Invalid("reduction-1d-tile-size", "change either, so that a tile holds whole vectors",
 			"`reduction-1d-tile-size` (%d) must be a multiple of `%s` (%d)", tile, lanesName, n))
 	}
-	if sizes, given := tiles2D.Lookup(); given && len(sizes) != 2 {
-		problems = append(problems, declare.Invalid("reduction-2d-tile-sizes", "write it like `reduction-2d-tile-sizes=4,4`",
-			"`reduction-2d-tile-sizes` takes exactly two sizes, not %d", len(sizes)))
+	if tiles2D.Len() != 2 { // Lookup copies the list, and every Hash comes this way
+		if sizes, given := tiles2D.Lookup(); given {
+			problems = append(problems, declare.Invalid("reduction-2d-tile-sizes", "write it like `reduction-2d-tile-sizes=4,4`",
+				"`reduction-2d-tile-sizes` takes exactly two sizes, not %d", len(sizes)))
+		}
 	}
 	return declare.Error(problems)
 }
