@@ -110,8 +110,6 @@ func (d dialect) lint(f *model.Field, w word, canonical string) {
 	case isInteger(f) && !d.decimal && len(strings.TrimLeft(digits, "0")) > 1 && digits[0] == '0' && digits[1] <= '9':
 		warning := w.warnf(report.Octal, "%s is octal, so it means %s", w.quoted(), canonical)
 		warning.Option, warning.Hint = f.Name, "remove the leading 0"
-	case takesAnyText(f) && !d.quoting:
-		w.lintBlanks(f)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/printable"
 	"github.com/pipeopt/pipeopt/internal/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/textfile"
@@ -100,10 +101,11 @@ func (g *gflags) flagLines(file word) {
 }
 
 // namesProgram reports whether one of the line's patterns matches. It refuses a
-// flag that has lost its dashes, which would otherwise hide all that follow it.
+// flag that has lost its dashes, and a line that only looks like a flag or a comment,
+// which would otherwise hide all that follow.
 func (g *gflags) namesProgram(line word) bool {
 	patterns := strings.Fields(line.text)
-	if strings.Contains(line.text, "=") || slices.ContainsFunc(patterns, g.looksLikeFlag) {
+	if strings.Contains(line.text, "=") || printable.Text(line.text) != line.text || slices.ContainsFunc(patterns, g.looksLikeFlag) {
 		line.errorf(report.Syntax, "%s is neither a flag nor a list of programs", line.quoted()).Hint =
 			"a flag starts with `--` and a comment with `#`"
 		return true

@@ -29,26 +29,27 @@ func splitFlag(w word) mention {
 	return mention{typed: typed, name: typed.from(dashes), value: value, hasValue: hasValue}
 }
 
-// walkArgs calls read with each flag, and keeps the other words.
-func (l *loader) walkArgs(args []word, read func(mention)) {
+// walkArgs calls read with each flag, and keeps and returns the other words.
+func (l *loader) walkArgs(args []word, read func(mention)) (others []word) {
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
 		switch {
 		case arg.text == "--":
-			for _, rest := range args {
-				l.args = append(l.args, rest.text)
-			}
-			return
+			others, args = append(others, args...), nil
 		case len(arg.text) > 1 && arg.text[0] == '-':
 			m := splitFlag(arg)
 			m.following = &args
 			read(m)
 		default:
 			l.lintArgument(arg)
-			l.args = append(l.args, arg.text)
+			others = append(others, arg)
 		}
 	}
+	for _, arg := range others {
+		l.args = append(l.args, arg.text)
+	}
+	return others
 }
 
 // otherDashes are what word processors make of `-` and `--`.

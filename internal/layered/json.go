@@ -58,8 +58,8 @@ func (l *loader) readJSON(r io.Reader, name string) {
 	}
 }
 
-// escapes matches each escape of a JSON string, and captures half a surrogate pair.
-var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
+// escapes matches each escape of a JSON string, and captures NUL and half a surrogate pair.
+var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)|\\.`)
 
 // wellFormed also refuses what encoding/json would silently turn into U+FFFD.
 func wellFormed(w word) bool {
@@ -79,7 +79,7 @@ func wellFormed(w word) bool {
 	}
 	for _, at := range escapes.FindAllStringSubmatchIndex(w.text, -1) {
 		if at[2] >= 0 {
-			w.slice(at[0], at[1]).errorf(report.Encoding, "this escape is half of a surrogate pair").Hint = "write the character itself"
+			w.slice(at[0], at[1]).errorf(report.Encoding, "a value cannot hold NUL or half of a surrogate pair").Hint = "remove the escape"
 			return false
 		}
 	}
@@ -179,6 +179,9 @@ func (l *loader) jsonItem(f *model.Field, w word) model.Value {
 		want, hint = "true or false", "write one of those words, without quotes"
 	case model.Int, model.Uint, model.Float:
 		if isNumber {
+			if whole, fraction, _ := w.cut('.'); isInteger(f) && strings.Trim(fraction.text, "0") == "" {
+				w = whole // 8.0, from a program that has only floats
+			}
 			return dialect{decimal: true}.scalar(f, w)
 		}
 		if f.Kind == model.Float && slices.Contains([]string{`"inf"`, `"-inf"`, `"nan"`, `"-nan"`}, w.text) {

@@ -30,8 +30,7 @@ func (c LLVM) read(l *loader, args []word) {
 	if !ok {
 		return
 	}
-	kept := len(l.args)
-	l.walkArgs(args, func(m mention) {
+	others := l.walkArgs(args, func(m mention) {
 		f, owner := m.name.lookup(l.entry.Schema), owners[m.name.text]
 		switch {
 		case f != nil && f.List && !takesNoValue(f) && slices.Contains(c.Unsplit, f.Name):
@@ -49,10 +48,9 @@ func (c LLVM) read(l *loader, args []word) {
 		}
 	})
 	// llvm::cl would read more flags from such a file, so to pass it over would give a wrong key.
-	for _, arg := range args {
-		if strings.HasPrefix(arg.text, "@") && slices.Contains(l.args[kept:], arg.text) {
+	for _, arg := range others {
+		if strings.HasPrefix(arg.text, "@") {
 			arg.errorf(report.BadFlag, "response files such as %s are not read", arg.quoted()).Hint = "give its flags directly"
-			break
 		}
 	}
 }

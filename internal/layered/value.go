@@ -22,7 +22,7 @@ func (l *loader) value(d dialect, f *model.Field, w word) model.Value {
 	}
 	var items []model.Value
 	for piece := range w.split(',') {
-		items = append(items, d.scalar(f, piece))
+		items = append(items, l.item(d, f, piece))
 	}
 	return listOf(items...)
 }
@@ -54,7 +54,11 @@ func bare(f *model.Field, text string) model.Value {
 // item reads a value that is no list, or one item of a list.
 func (l *loader) item(d dialect, f *model.Field, w word) model.Value {
 	switch {
-	case f.Nests() || f.HoldsPipeline:
+	case f.Nests() || f.Kind == model.String || f.Kind == model.Enum:
+		// A string is taken as it stands, but the resolver knows its odd characters and pipelines.
+		if takesAnyText(f) && !d.quoting {
+			w.lintBlanks(f)
+		}
 		one := *f
 		one.List = false
 		return l.asInSpec(&one, w)
@@ -95,7 +99,7 @@ func (w word) warnRepeatedKey(f *model.Field) {
 	d.Option, d.Hint = f.Name, "in a map the first one wins; remove the other"
 }
 
-// asInSpec has the resolver read a value that only the spec language can spell.
+// asInSpec has the resolver read a value.
 func (l *loader) asInSpec(f *model.Field, w word) model.Value {
 	inner := &report.List{Source: w.text}
 	v := l.reader.ReadValue(f, syntax.Whole(w.text), inner)

@@ -23,13 +23,16 @@ type word struct {
 	at   report.Span // longer than text if quotes or escapes have been taken out
 }
 
-// open returns the whole of a new input, which is empty if it is past the limit.
+// open returns the whole of a new input, which is empty if it is refused.
 func (l *loader) open(name, text string) word {
 	in := &report.List{File: name}
 	l.inputs = append(l.inputs, in)
-	if len(text) > syntax.MaxSize {
+	switch {
+	case len(text) > syntax.MaxSize:
 		in.Errorf(report.Nowhere, report.Limit, "the input is larger than the limit of %d MiB", syntax.MaxSize>>20)
-	} else {
+	case strings.Contains(text, "\x00"):
+		in.Errorf(report.Nowhere, report.Encoding, "the input holds a NUL byte").Hint = "if it is UTF-16, decode it first"
+	default:
 		in.Source = text
 	}
 	return word{in.Source, in, syntax.Whole(in.Source)}

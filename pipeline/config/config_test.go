@@ -172,6 +172,18 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+// No spec can hold NUL, so no other source may give a value that does.
+func TestNULIsRefused(t *testing.T) {
+	for name, source := range map[string]config.Source{
+		"settings": config.Settings("name:\x000"), "spec": config.Spec("name=\x000"), "flags": gflags("--words=a,\x00"),
+		"JSON": fromJSON(`{"extra": {"\u0000": ""}}`), "llvm::cl": config.LLVM{}.Flags(argv("-name|\x00")),
+	} {
+		if _, _, problems := load(t, source); len(problems) != 1 || problems[0].Code != "encoding" {
+			t.Errorf("%s: got %v", name, problems)
+		}
+	}
+}
+
 func TestManyErrorsAreCutShort(t *testing.T) {
 	inScratch(t, map[string]string{"bad": strings.Repeat("--count=x\n", 90)})
 	_, _, problems := load(t, gflags("--flagfile=bad,bad,bad"))

@@ -74,6 +74,7 @@ func FuzzSettings(f *testing.F) {
 	f.Add("name: a:b , count:010, fast:ON,")
 	f.Add("sizes:1, sizes:-2, words:, extra:k=v, tile:width=8 height=2, then:any(cse), ratio:1e9, wait:1s")
 	f.Add("name=a,,quick:")
+	f.Add("name:\x000")
 	f.Fuzz(func(t *testing.T, text string) {
 		options, _, problems := load(t, config.Settings(text))
 		if problems != nil {
@@ -107,11 +108,12 @@ func FuzzFlagFile(f *testing.F) {
 	f.Add("# note\n--fast\n  -count=0x10\n--nolog-all\n--name=a b\n--extra=k=v,l=w\n--sizes=1,2\n--sizes=3", "")
 	f.Add("--flagfile=b\n--undefok=x\n--nox\ntool other*\n--tile=width=9\n[a-z]\n--then=cse", "--words=\n--tryfromenv=big")
 	f.Add("--flagfile=b,b", "--flagfile=a")
+	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, a, b string) {
 		if strings.ContainsAny(a+b, `/\`) { // --flagfile must stay in the scratch folder
 			return
 		}
-		inScratch(t, map[string]string{"a": a, "b": b})
+		inFolder(t, folder, map[string]string{"a": a, "b": b})
 		summary := func(args ...string) string {
 			options, _, problems := load(t, config.GFlags("tool", args))
 			if problems != nil {

@@ -122,8 +122,13 @@ func table(t *testing.T, source func(input string) config.Source, cases map[stri
 // inScratch moves the test to a new folder that holds the files.
 func inScratch(t *testing.T, files map[string]string) {
 	t.Helper()
+	inFolder(t, t.TempDir(), files)
+}
+
+func inFolder(t *testing.T, folder string, files map[string]string) {
+	t.Helper()
 	before := must(os.Getwd())
-	if err := os.Chdir(t.TempDir()); err != nil {
+	if err := os.Chdir(folder); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
