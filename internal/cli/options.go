@@ -44,12 +44,15 @@ FLAGS are read as gflags does for glow and nuphar, and as llvm::cl does for all 
 	flags.StringVar(&from.program, "program", "", "the `NAME` that the sections of a flag file are matched against (default NAME)")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	parts.bind(cmd)
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return usageError(cmd, "%v; the flags for the pass or pipeline go after --", err)
+	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 			args, from.flags = args[:dash], args[dash:]
 		}
 		if len(args) != 1 {
-			return usageError(cmd, "options takes one NAME, not %d; the flags for that pass or pipeline go after --", len(args))
+			return usageError(cmd, "options takes one NAME, not %d; the flags for the pass or pipeline go after --", len(args))
 		}
 		entry, err := a.entry(args[0])
 		if err != nil {
