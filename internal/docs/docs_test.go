@@ -130,7 +130,8 @@ func TestLinksLeadSomewhere(t *testing.T) {
 		if name := filepath.Base(path); name != "README.md" && !strings.Contains(readme, "(docs/"+name+")") {
 			t.Errorf("the README does not list %s", name)
 		}
-		for _, link := range regexp.MustCompile(`\]\(([^:)#]+)[#)]`).FindAllStringSubmatch(read(t, path), -1) {
+		prose := regexp.MustCompile("(?s)```.*?```|`.*?`").ReplaceAllString(read(t, path), "")
+		for _, link := range regexp.MustCompile(`\]\(([^:)#]+)[#)]`).FindAllStringSubmatch(prose, -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
 				t.Errorf("%s: %v", filepath.Base(path), err)
 			}
