@@ -109,6 +109,7 @@ func (r *resolver) flagPass(f passFlag, root string) *model.Node {
 		d.Pass, d.Hint = name, "write its passes out; the tool's --dump-pass-pipeline shows them"
 		return nil
 	}
+	r.checkOptionless(entry, f.value, lexed.Tokens)
 	anchor, depth := root, 1
 	if !entry.Fits(root) {
 		anchor, depth = entry.Anchor, 2

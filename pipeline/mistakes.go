@@ -46,6 +46,20 @@ func (r *resolver) unknownOption(schema *model.Schema, name string, t syntax.Tok
 	}
 }
 
+// checkOptionless follows mlir-opt, where a pipeline that has no options refuses
+// even the option text that a pass would ignore.
+func (r *resolver) checkOptionless(entry *model.Entry, text report.Span, tokens []syntax.Token) {
+	if entry.Home == nil || !entry.Pipeline || len(entry.Fields) > 0 || text.Start == text.End {
+		return
+	}
+	first := slices.IndexFunc(tokens, func(t syntax.Token) bool { return t.Kind == syntax.Option })
+	if first < 0 && r.strict {
+		r.list.Errorf(text, report.NotMLIR, "mlir-opt does not take white space as the options of `%s`", entry.Name).Hint = "remove it"
+	} else if first >= 0 && r.keyOf(tokens[first]) == "" {
+		r.list.Errorf(text, report.UnknownOption, "`%s` takes no options", entry.Name).Hint = "remove them"
+	}
+}
+
 func (r *resolver) emptyKey(t syntax.Token) {
 	r.add(t.Span, diag.Diagnostic{
 		Severity: diag.SeverityWarning, Code: report.EmptyKey,

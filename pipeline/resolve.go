@@ -252,6 +252,9 @@ func (r *resolver) known(entry *model.Entry, at report.Span, tokens []syntax.Tok
 			break
 		}
 	}
+	if last := len(tokens) - 1; last > 0 && tokens[0].Kind == syntax.Open {
+		r.checkOptionless(entry, report.Span{Start: tokens[0].End, End: tokens[last].Start}, tokens)
+	}
 	outer := r.entry
 	r.entry = entry
 	values := r.checkedOptions(entry.Schema, tokens, at, depth)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/report"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -18,7 +19,7 @@ func (m tool) agree(t *testing.T, spec string) bool {
 	p, err := upstream().Parse(spec, pipeline.Strict())
 	if text, compare := checkVerdict(t, spec, theirs, p, err); compare && text != spec {
 		if ours := m.judge(t, text); ours.dump != theirs.dump {
-			t.Errorf("MEANING %q\ncanonical %q\nthe tool dumps\n%s\nand then\n%s%s", spec, text, theirs.dump, ours.dump, ours.complaint)
+			t.Errorf("the tool reads %q and our %q as\n%s\nand\n%s%s", spec, text, theirs.dump, ours.dump, ours.complaint)
 		}
 	}
 	if err == nil {
@@ -40,7 +41,7 @@ func (m tool) agreeOnFlags(t *testing.T, args []string) bool {
 			want, got = mergeAnchors(want), mergeAnchors(got)
 		}
 		if got != want {
-			t.Errorf("MEANING %q\ncanonical %q\nthe tool dumps\n%s\nand then\n%s", args, text, want, got)
+			t.Errorf("the tool reads %q and our %q as\n%s\nand\n%s", args, text, want, got)
 		}
 	}
 	return theirs.accepts()
@@ -54,21 +55,34 @@ func checkVerdict(t *testing.T, input string, theirs verdict, p *pipeline.Pipeli
 		text, err = p.Text()
 	}
 	switch {
-	case err == nil && !theirs.accepts() && !ownCheck(theirs.complaint):
-		t.Errorf("LAX %q\nthe tool says: %.300s", input, theirs.complaint)
-	case err != nil && theirs.accepts() && !listedRefusal(codeOf(t, err), input):
-		t.Errorf("STRICT %q\nwe say: %v", input, err)
+	case (err == nil) == theirs.accepts():
+	case err == nil && ownCheck.MatchString(theirs.complaint):
+		t.Log("documented difference: a pass's own check")
+	case err == nil && givesUntypedOption(p):
+		t.Log("documented difference: an option of unknown type")
+	case codeOf(t, err) == report.Unprintable && strings.ContainsAny(input, `"'`):
+		t.Log("documented difference: a lone quote or brace that has no canonical text")
+	case err == nil:
+		t.Errorf("we accept %q, but the tool says: %.300s", input, theirs.complaint)
+	default:
+		t.Errorf("the tool accepts %q, but we say: %v", input, err)
 	}
 	return text, err == nil && theirs.accepts()
 }
 
-// ownCheck matches the complaints about what no catalog can know: the checks in a
-// pass's own code, and the fields of a struct that --help does not show.
-var ownCheck = regexp.MustCompile("Invalid clienAPI|Failed to parse composite pass pipeline").MatchString
+// ownCheck matches the complaints from a pass's own code, which no catalog can know.
+var ownCheck = regexp.MustCompile("Invalid clienAPI|Failed to parse composite pass pipeline")
 
-// listedRefusal reports whether docs/spec.md lists our refusal of what the tool takes.
-func listedRefusal(code, input string) bool {
-	return code == report.Unprintable && input[0] == '-'
+func givesUntypedOption(p *pipeline.Pipeline) bool {
+	for step := range p.Passes() {
+		nodes, _ := model.NodesOf(step)
+		for i, f := range nodes[0].Entry.Fields {
+			if f.Kind == model.Unknown && nodes[0].Values[i].Given {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // mergeAnchors joins equal neighbouring anchors in a dump.
