@@ -137,7 +137,7 @@ type place struct {
 func (l *loader) give(f *model.Field, name word, v model.Value) (replaced bool) {
 	old, again := l.values[f.Index], l.given[f]
 	if again && (f.List || f.Kind == model.Unknown) && old.Present && v.Present {
-		v.Items, again = append(old.Items, v.Items...), false //nolint:gocritic // v replaces old
+		v.Items, again = append(old.Items, v.Items...), false
 	}
 	v.Given = true
 	l.values[f.Index], l.places[f.Index], l.given[f] = v, place{l.layer, name}, true

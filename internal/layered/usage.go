@@ -52,14 +52,19 @@ func plainUsage(f *flag.Flag) string {
 }
 
 func optionUsage(f *model.Field) string {
-	value := f.Type()
+	value := f.Kind.String()
 	switch {
 	case f.Kind == model.Bool:
 		value = ""
+	case f.Kind == model.Map:
+		value = "key=value,..."
 	case f.Open:
 		value = strings.Join(f.Enum, "|") + "|..."
 	case f.Kind == model.Enum:
 		value = strings.Join(f.Enum, "|")
+	}
+	if f.List && value != "" && f.Kind != model.Map {
+		value += ",..."
 	}
 	var notes []string
 	note := func(label, text string) {
@@ -75,14 +80,23 @@ func optionUsage(f *model.Field) string {
 	}
 	note("at least ", f.Min)
 	note("at most ", f.Max)
-	note("also --", strings.Join(f.Aliases, ", --"))
-	note("formerly --", strings.Join(f.OldNames, ", --"))
+	note("also ", dashed(f.Aliases...))
+	note("formerly ", dashed(f.OldNames...))
 	note("deprecated: ", f.Deprecated)
 	return flagUsage(f.Name, value, f.Help, notes)
 }
 
+// dashed spells names as flags, with one dash before a single letter.
+func dashed(names ...string) string {
+	flags := make([]string, len(names))
+	for i, name := range names {
+		flags[i] = "--"[:min(len(name), 2)] + name
+	}
+	return strings.Join(flags, ", ")
+}
+
 func flagUsage(name, value, help string, notes []string) string {
-	text := strings.TrimRight("  --"+name+" "+value, " ") + "\n"
+	text := strings.TrimRight("  "+dashed(name)+" "+value, " ") + "\n"
 	if notes != nil {
 		help = strings.TrimSpace(help + " (" + strings.Join(notes, "; ") + ")")
 	}

@@ -59,8 +59,8 @@ func TestUsage(t *testing.T) {
 	set.PrintDefaults()
 	rest := out.String()
 	for _, want := range []string{
-		"Flags:\n  --out FILE\n        write to FILE (default a.out)\n  --fast\n        Go fast (formerly --quick)\n",
-		"  --count int32\n        (default 1; also --n)\n", "at most 100", "  --level O0|O1|O2\n",
+		"Usage of tool:\n\nFlags:\n  --out FILE\n        write to FILE (default a.out)\n  --fast\n        Go fast (formerly --quick)\n",
+		"  --count int\n        (default 1; also -n)\n", "at most 100", "  --level O0|O1|O2\n",
 		"\nFlags (debug):\n  --log_all\n        (default true)\n", "  -count value\n    \t (default 1)\n",
 	} {
 		var found bool

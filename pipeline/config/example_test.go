@@ -96,9 +96,9 @@ func ExampleUsage() {
 	// Flags (code):
 	//   --vectorize
 	//         Emit vector code
-	//   --vector-size int64
+	//   --vector-size int
 	//         Lanes in a vector (default 8; at least 1)
-	//   --tile-sizes list<int64>
+	//   --tile-sizes int,...
 	//         Shape of a tile
 	//
 	// Flags (debug):

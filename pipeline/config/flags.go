@@ -3,6 +3,7 @@ package config
 import (
 	"flag"
 	"fmt"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/layered"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -10,11 +11,13 @@ import (
 )
 
 // Bind defines a flag in set for each option and alias of def, and makes set.Usage
-// print [Usage]. Parse set, or add it to pflag with AddGoFlagSet; then pass the
+// print the set's name and [Usage]. Parse set, or add it to pflag with AddGoFlagSet; then pass the
 // result to [Load], which checks the values. As with any flag, a name that set has
 // already causes a panic.
 func Bind[T any](def *pipeline.Definition[T], set *flag.FlagSet) Source {
-	set.Usage = func() { _, _ = fmt.Fprint(set.Output(), Usage(set)) }
+	set.Usage = func() {
+		fmt.Fprintf(set.Output(), "%s\n\n%s", strings.TrimSuffix("Usage of "+set.Name(), " of ")+":", Usage(set))
+	}
 	return layered.Bind(model.TableOf(def).Lookup(def.Info().Name), set)
 }
 

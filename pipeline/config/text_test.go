@@ -62,7 +62,7 @@ func TestEnv(t *testing.T) {
 		"T_FAST=":                       "fast=true ?empty-value",
 		"T_QUICK=1":                     "fast=true ?deprecated",
 		"T_N=2|T_COUNT=3":               "count=3 ?repeated-option",
-		"T_NAME=a ":                     "unprintable ?odd-character",
+		"T_NAME= a":                     "unprintable ?odd-character",
 		"COUNT=2|T_HOME=x":              "",
 		"T_SIZE_LIMT=2":                 "?unknown-variable",
 		"T_COUNT=":                      "!bad-value@$T_COUNT:1:1",
