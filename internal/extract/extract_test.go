@@ -148,9 +148,10 @@ func TestLimits(t *testing.T) {
 		"long RUN line":   {"// RUN: " + long + "\n", "too large\n"},
 		"continuations":   {strings.Repeat("// RUN: "+long[:1000]+"\\\n", 3000) + "// RUN: x\n", "too large\n"},
 		"long prefixes":   {strings.Repeat(long[:1<<20]+"RUN:\\\n", 3) + "// RUN: x\n", "too large\n"},
+		"many commands":   {"// RUN: a" + strings.Repeat(";a", maxSeparators+1) + "\n", "too large\n"},
 		"long reproducer": {`{-# mlir_reproducer: { pipeline: "` + long + "\"\n", "too large\n"},
 		"doubling":        {doubling + "// RUN: %{a50}\n", "too large\n"},
-		"nested blocks":   {"// RUN: " + strings.Repeat("{ ", 100_000) + "a" + strings.Repeat("; }", 100_000) + "\n", invalid + "\n"},
+		"nested blocks":   {"// RUN: " + strings.Repeat("{ ", 80_000) + "a" + strings.Repeat("; }", 80_000) + "\n", invalid + "\n"},
 	} {
 		if got := sketch(scan(t, c.file+"// RUN: next")); got != c.want+"next" {
 			t.Errorf("%s: got %.200s", name, got)

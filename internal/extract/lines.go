@@ -52,7 +52,7 @@ func (r *lineReader) next() bool {
 		if len(chunk) == 0 {
 			return r.err == nil && r.read > r.offset
 		}
-		end := bytes.IndexAny(chunk, "\r\n")
+		end := lineEnd(chunk)
 		if end < 0 {
 			r.keep(chunk)
 			continue
@@ -65,6 +65,18 @@ func (r *lineReader) next() bool {
 		}
 		return true
 	}
+}
+
+// lineEnd is bytes.IndexAny(chunk, "\r\n") at several times its speed.
+func lineEnd(chunk []byte) int {
+	feed := bytes.IndexByte(chunk, '\n')
+	if feed >= 0 {
+		chunk = chunk[:feed]
+	}
+	if end := bytes.IndexByte(chunk, '\r'); end >= 0 {
+		return end
+	}
+	return feed
 }
 
 // start returns the first few kilobytes of a file of which no line has been read.

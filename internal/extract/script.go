@@ -19,6 +19,9 @@ const (
 
 // findKeyword returns the first keyword of a line, if any, and where it ends.
 func findKeyword(text []byte) (found keyword, rest int) {
+	if bytes.IndexByte(text, 'N') < 0 && bytes.IndexByte(text, 'X') < 0 { // as in most lines of IR
+		return "", len(text)
+	}
 	first := len(text)
 	for _, k := range [...]keyword{run, define, redefine, xfail, end} {
 		if at := bytes.Index(text, []byte(k)); at >= 0 && at < first {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"runtime"
 	"slices"
@@ -10,11 +11,23 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// maxSeparators bounds the shell's syntax tree, which takes half a kilobyte a word.
+const maxSeparators = 250_000
+
 // readCommands visits the simple commands of one RUN: line.
 func readCommands(t Text, visit func(Item)) {
 	unreadable := func(reason string) { visit(Item{Kind: Unreadable, Text: Word{Text: t}, Reason: reason}) }
 	if strings.Contains(t.s, "%if ") {
 		unreadable("it depends on `%if`")
+		return
+	}
+	separators := 0
+	for _, c := range " \t|&;<>$`" {
+		separators += strings.Count(t.s, string(c))
+	}
+	if separators > maxSeparators {
+		reason := fmt.Sprintf("this RUN: line has more than the limit of %d spaces and shell operators", maxSeparators)
+		visit(Item{Kind: TooLarge, Text: Word{Text: t}, Reason: reason})
 		return
 	}
 	file, err := parseShell(t.s)

@@ -147,5 +147,5 @@ func settle(t Text) (settled Text, vague bool) {
 func isPath(name string) bool {
 	name, _, _ = strings.Cut(strings.TrimLeft(name, "%{/:"), ":")
 	name = strings.TrimRight(name, "0123456789")
-	return len(name) == 1 && strings.Contains("sSptT", name) || strings.HasPrefix(name, "t_") || name == "basename_t"
+	return len(name) == 1 && strings.ContainsAny(name, "sSptT") || strings.HasPrefix(name, "t_") || name == "basename_t"
 }

@@ -3,6 +3,7 @@ package keydiff
 import (
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pipeopt/pipeopt/internal/printable"
 	"github.com/pipeopt/pipeopt/internal/report"
@@ -10,11 +11,14 @@ import (
 )
 
 // MaxSize is the limit of a saved key text, which spells out every option.
-const MaxSize = 64 << 20
+const MaxSize = 16 << 20
 
 const (
 	format = "pipeopt-key "
 	header = format + "1"
+
+	// maxLines bounds the memory of a comparison, which goes by the line.
+	maxLines = 500_000
 
 	// A level of a spec can take three of the key text: a pass, an option and an item.
 	maxDepth = 3 * (syntax.MaxDepth + 1)
@@ -39,15 +43,20 @@ var lineShape = regexp.MustCompile(`^(?:anchor \S+(?: ` + quoted + `)?|(?:pass|p
 // or a web page does to white space, which no key text has at the end of a line,
 // and refuses other damage with a *diag.Error in which name stands for the text.
 func Restore(text, name string) (string, error) {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	var out strings.Builder
 	out.Grow(len(text) + 1)
 	list := report.List{File: name, Source: text}
+	if strings.Count(text, "\n") > maxLines {
+		list.Errorf(report.Nowhere, report.Limit, "the key text is longer than the limit of %d lines", maxLines)
+		return "", list.Finish(nil)
+	}
 	margin, deepest := "", 0
 	for next := 0; next < len(text); {
 		line, _, _ := strings.Cut(text[next:], "\n")
 		start := next
 		next += len(line) + 1
-		line = strings.TrimRight(line, " \t\r")
+		line = strings.TrimRight(line, " \t")
 		content := strings.TrimLeft(line, " \t")
 		if content == "" {
 			continue
@@ -59,7 +68,11 @@ func Restore(text, name string) (string, error) {
 		line, inMargin := strings.CutPrefix(line, margin)
 		indent := len(line) - len(content)
 		const again = "save the output of `pipeopt key --explain` as it is"
-		switch {
+		switch odd := strings.IndexFunc(content, func(r rune) bool { return r < ' ' || r > '~' }); {
+		case odd >= 0:
+			r, size := utf8.DecodeRuneInString(content[odd:])
+			at = report.Span{Start: at.Start + odd, End: at.Start + odd + size}
+			list.Errorf(at, report.Encoding, "a key text is printable ASCII, but this is %U", r).Hint = again
 		case out.Len() == 0 && content != header:
 			list.Errorf(at, report.Syntax, "this pipeopt reads `%s`, not %s", header, printable.Quote(content)).Hint =
 				"keys of different formats always differ"
