@@ -20,6 +20,7 @@ func TestMarksBringAFileIntoTheKey(t *testing.T) {
 		{`"type": "unknown"`, "file", "o={FILE,FILE} o="},
 		{`"type": "string"`, "holds_pipeline", "o={func.func(read{from=FILE})}"},
 		{`"type": "string", "list": true`, "holds_pipeline", "o={read,read{from=FILE}}"},
+		{`"type": "unknown"`, "holds_pipeline", "o={read{from=FILE}}"},
 	} {
 		fill := strings.NewReplacer("FILE", filepath.ToSlash(path)).Replace
 		for _, marked := range []string{"false", "true"} {
