@@ -77,7 +77,7 @@ func (m *mention) needValue() bool {
 // giveFlag applies m, which names f. Of two values the last wins without a word,
 // because that is how people override a script's flags.
 func (l *loader) giveFlag(d dialect, f *model.Field, m mention) {
-	if takesNoValue(f) && !m.hasValue {
+	if f.Kind == model.Bool && !m.hasValue {
 		m.lintLooseValue(f)
 		l.give(f, m.typed, bare(f, "true"))
 	} else if m.needValue() {

@@ -33,7 +33,7 @@ func (c LLVM) read(l *loader, args []word) {
 	others := l.walkArgs(args, func(m mention) {
 		f, owner := m.name.lookup(l.entry.Schema), owners[m.name.text]
 		switch {
-		case f != nil && f.List && !takesNoValue(f) && slices.Contains(c.Unsplit, f.Name):
+		case f != nil && f.List && f.Kind != model.Bool && slices.Contains(c.Unsplit, f.Name):
 			if m.needValue() {
 				l.give(f, m.typed, listOf(l.item(llvmDialect, f, m.value)))
 			}

@@ -37,15 +37,9 @@ func listOf(items ...model.Value) model.Value {
 	return model.Value{Present: true, Items: items}
 }
 
-// takesNoValue reports whether a flag for f may stand alone.
-func takesNoValue(f *model.Field) bool { return f.Kind == model.Bool || f.Kind == model.Unknown }
-
-// bare returns the value of a flag that stands alone; text is "true" or "false".
+// bare returns the value of a switch that stands alone; text is "true" or "false".
 func bare(f *model.Field, text string) model.Value {
-	switch {
-	case f.Kind == model.Unknown:
-		return model.Value{Present: true, Items: []model.Value{{}}}
-	case f.List:
+	if f.List {
 		return listOf(model.Scalar(text))
 	}
 	return model.Scalar(text)

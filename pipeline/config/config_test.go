@@ -136,6 +136,38 @@ func TestViewOfACatalogPass(t *testing.T) {
 	}
 }
 
+func TestOptionOfUnknownKindKeepsEachOccurrence(t *testing.T) {
+	type view struct {
+		Features pipeline.ListOption[string] `opt:"gpu-features,optional"`
+	}
+	def := pipeline.MustBind[view](mlir.V22(), "sparsifier")
+	want := must(def.Parse("sparsifier{gpu-features=a,b gpu-features=c}"))
+	for _, source := range []config.Source{
+		gflags("--gpu-features|a,b|--gpu-features=c"), fromJSON(`{"gpu-features": ["a,b", "c"]}`), config.JSON(must(config.Marshal(def, &want))),
+	} {
+		options := def.New()
+		must(config.Load(def, &options, source))
+		if must(def.Key(&options)) != must(def.Key(&want)) {
+			t.Errorf("got %q", options.Features.Get())
+		}
+	}
+	if _, err := config.Load(def, &want, fromJSON(`{"gpu-features": []}`)); err == nil {
+		t.Error("no occurrence was taken for a value")
+	}
+}
+
+func TestListOfSwitches(t *testing.T) {
+	type switches struct {
+		On pipeline.ListOption[bool] `opt:"on"`
+	}
+	def := pipeline.MustDefine[switches](pipeline.Info{Name: "switches"}, nil)
+	options := def.New()
+	must(config.Load(def, &options, gflags("--on|--noon|--on=y,n")))
+	if got := must(def.Text(&options)); got != "switches{on=true,false,true,false}" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestMissingFile(t *testing.T) {
 	inScratch(t, nil)
 	options := all.New()
