@@ -22,7 +22,8 @@ func (t terminal) run(args ...string) string {
 	t.Helper()
 	cmd := exec.Command(t.tmux, append([]string{"-S", "tmux.socket", "-f", os.DevNull}, args...)...)
 	cmd.Dir = t.dir
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.dir, "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
+	// Without HISTFILE, bash would write to the folder while the test removes it.
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.dir, "HISTFILE=" + os.DevNull, "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("tmux %s: %v: %s", args[0], err, out)
@@ -84,6 +85,13 @@ func TestCompletionInShells(t *testing.T) {
 			}
 			if _, err := os.Stat(filepath.Join(term.dir, "trap")); err == nil {
 				t.Error("completion ran a part of the line")
+			}
+			if shell == "zsh" {
+				term.press("setopt complete_in_word\r")
+			}
+			if shell != "fish" { // back over the last two characters, complete there, and go to the end
+				term.press("pipeopt canon 'func.func(cse,)'\x02\x02canonic\t{max-it\t7}\x05\r")
+				term.await("\nfunc.func(cse,canonicalize{max-iterations=7})")
 			}
 			term.press("pipeopt canon 'canonicalize{region-simplify=\t\t")
 			term.await("normal")

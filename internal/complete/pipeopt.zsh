@@ -19,6 +19,7 @@ _pipeopt() {
 	IPREFIX+=${PREFIX%"$answer[2]"}
 	PREFIX=$answer[2]
 	compset -S '[^-_.[:alnum:]]*'
+	compstate[to_end]= # in the middle of a spec, the cursor stays after the name
 	_describe pipeopt matches "${suffix[@]}"
 }
 if [[ $funcstack[1] == _pipeopt ]]; then
