@@ -62,6 +62,7 @@ var errorWordings = []wording{
 	{"pipeline«<»vectorize}", "unclosed-bracket", "this `<` is closed by `}`", "close it with `>`"},
 	{"pipeline«{»vectorize>", "unclosed-bracket", "this `{` is never closed", "add a `}`"},
 	{"func.func«(»cse}", "unclosed-bracket", "this `(` is closed by `}`", "close it with `)`"},
+	{`all<label=«"»a>,cse`, "unclosed-bracket", "is never closed", "close the quote"},
 	{"cse«)»", "unclosed-bracket", "closes nothing", "remove it"},
 	{`all{label="a«}»b"}`, "syntax", "inside quotes", "braces must balance"},
 	{"builtin.module(«affine-loop-tile»)", "wrong-anchor", "runs on `func.func`, not on `builtin.module`", "`builtin.module(func.func(affine-loop-tile))`"},

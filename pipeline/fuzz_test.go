@@ -86,7 +86,7 @@ func FuzzFlags(f *testing.F) {
 
 // checkResolved checks that the input is refused properly, or that its canonical
 // text is a fixed point with the same key.
-func checkResolved(t *testing.T, input string, read func(*pipeline.Registry, ...pipeline.ParseOption) (*pipeline.Pipeline, error)) {
+func checkResolved(t tester, input string, read func(*pipeline.Registry, ...pipeline.ParseOption) (*pipeline.Pipeline, error)) {
 	warn := pipeline.OnWarning(func(d diag.Diagnostic) { checkDiagnostics(t, input, []diag.Diagnostic{d}) })
 	for _, r := range []*pipeline.Registry{noFiles, registry} {
 		p, err := read(r, warn, pipeline.AllowUnknown())

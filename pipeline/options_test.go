@@ -147,7 +147,7 @@ func TestRequired(t *testing.T) {
 }
 
 func TestUnprintableValueHasAKeyButNoText(t *testing.T) {
-	for _, label := range []string{"a}b", " a", "{"} {
+	for _, label := range []string{"a}b", " a", "{", "a\x00"} {
 		o := all.New()
 		o.Label.Set(label)
 		_, err := all.Text(&o)

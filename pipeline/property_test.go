@@ -156,6 +156,26 @@ func TestFormattingIsIdempotentAndKeepsTheKey(t *testing.T) {
 	})
 }
 
+// Quotes, brackets and comments interact in ways that a byte-wise fuzzer is slow to reach.
+func TestDensePunctuation(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		"label=", "names=", "then=", "inner=", "tags=", "flag", "mine", "all", "a", "=", " ", " ", ",", ";", "\n", "//",
+		`"`, "'", "{", "}", "<", ">", "(", ")", "[", "]",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		form := rapid.SampledFrom([]string{"all{%s}", "all<%s>", "all{label=%s}", "all<names=%s>", "mine{a=%s}", "mine<a=%s>", "any(%s)"})
+		var elements []string
+		for range rapid.IntRange(1, 2).Draw(t, "elements") {
+			elements = append(elements, fmt.Sprintf(form.Draw(t, "form"), strings.Join(rapid.SliceOfN(pieces, 0, 7).Draw(t, "pieces"), "")))
+		}
+		spec := strings.Join(elements, ",")
+		checkFormatting(t, spec)
+		checkResolved(t, spec, func(r *pipeline.Registry, with ...pipeline.ParseOption) (*pipeline.Pipeline, error) {
+			return r.Parse(spec, with...)
+		})
+	})
+}
+
 // The quick route of Hash must write what the general one does. For a pass, that
 // is its key text.
 func TestQuickHashEqualsKey(t *testing.T) {

@@ -60,7 +60,7 @@ func checkVerdict(t *testing.T, input string, theirs verdict, p *pipeline.Pipeli
 		t.Log("documented difference: a pass's own check")
 	case err == nil && givesUntypedOption(p):
 		t.Log("documented difference: an option of unknown type")
-	case codeOf(t, err) == report.Unprintable && strings.ContainsAny(input, `"'`):
+	case codeOf(t, err) == report.Unprintable && (strings.ContainsAny(input, `"'`) || input[0] == '-' && strings.Contains(err.Error(), "braces must balance")):
 		t.Log("documented difference: a lone quote or brace that has no canonical text")
 	case err == nil:
 		t.Errorf("we accept %q, but the tool says: %.300s", input, theirs.complaint)

@@ -124,6 +124,9 @@ func (g *generator) misspell(name string, n int) string {
 
 func (g *generator) options(schema *model.Schema, depth int) string {
 	var text string
+	if schema == g.table.Lookup("llvm-use-default-visibility").Schema {
+		text = "visibility=hidden " // the tool may crash while it dumps this option's default
+	}
 	for i := range g.IntN(4) {
 		if len(schema.Fields) == 0 {
 			return g.rarely(30, "", "x=1", "=", "=x", " ")

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -69,15 +68,11 @@ func (m tool) judgeFlags(t *testing.T, args []string) verdict {
 	return verdictOf(stderr)
 }
 
-// strayBytes matches a default that the tool prints from memory that it does not own.
-var strayBytes = regexp.MustCompile(`(?s)(llvm-use-default-visibility\{visibility=(?:hidden|protected)?).*?(\},?\n)`)
-
 func verdictOf(stderr string) verdict {
 	_, dump, found := strings.Cut(stderr, " passes:\n")
 	if !found {
 		return verdict{complaint: stderr}
 	}
-	dump = strayBytes.ReplaceAllString(dump, "$1$2")
 	// The outer anchor closes in the first column.
 	if end := strings.Index(dump, "\n)"); end >= 0 {
 		dump = dump[:end+2]

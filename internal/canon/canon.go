@@ -38,6 +38,9 @@ func write(out *strings.Builder, nodes []*model.Node) error {
 			if err != nil {
 				return err
 			}
+			if strings.IndexByte(text, 0) >= 0 {
+				return unprintable(text, "no command line can carry a NUL byte")
+			}
 			if !syntax.Balanced(text) {
 				return unprintable(text, "braces must balance, even inside quotes")
 			}

@@ -115,7 +115,9 @@ func (s *optionScan) option() bool {
 		if c == '=' && token.Bare() && s.angles == 0 {
 			token.Eq = int32(s.at - token.Start)
 		}
-		s.track(c, !token.Bare())
+		if !s.track(c, !token.Bare()) {
+			return false
+		}
 		if max(s.counted, s.nested, s.angles) > MaxDepth {
 			TooDeep(s.Report, Span{Start: s.at, End: s.at + 1})
 			return false
@@ -128,13 +130,19 @@ func (s *optionScan) option() bool {
 	return true
 }
 
-// track follows brackets and steps over quoted text.
-func (s *optionScan) track(c byte, inValue bool) {
+// track follows brackets and steps over quoted text. It returns false after a report.
+func (s *optionScan) track(c byte, inValue bool) bool {
 	switch c {
 	case '"', '\'':
-		if inValue && !s.quoted(c) {
-			s.loose = true
+		if !inValue || s.quoted(c) {
+			break
 		}
+		// Were it let pass, a quote in any later element would change the meaning of this one.
+		if s.opener == '<' && !s.inWord() {
+			s.unclosed(s.at, "close the quote, or write the options in braces")
+			return false
+		}
+		s.loose = true
 	case '{':
 		s.counted++
 		if inValue || s.opener == '<' {
@@ -148,25 +156,26 @@ func (s *optionScan) track(c byte, inValue bool) {
 			s.angles += angleStep(c)
 		}
 	}
+	return true
 }
 
 func angleStep(c byte) int {
-	switch c {
-	case '<':
+	if c == '<' {
 		return 1
-	case '>':
-		return -1
 	}
-	return 0
+	return -1
+}
+
+func (s *optionScan) inWord() bool {
+	before := s.Source[s.at-1]
+	return !IsSpace(before) && strings.IndexByte("=,{([<", before) < 0
 }
 
 // quoted moves to the quote that closes the one at hand. If the options end
 // first, the quote is an ordinary character. Between angle brackets a quote that
 // starts a word may hold a `>`, but the one in "it's" may not.
 func (s *optionScan) quoted(quote byte) bool {
-	counted, angles := s.counted, s.angles
-	before := s.Source[s.at-1]
-	inWord := !IsSpace(before) && strings.IndexByte("=,{([<", before) < 0
+	counted := s.counted
 	for i := s.at + 1; i < s.end; i++ {
 		switch c := s.Source[i]; c {
 		case quote:
@@ -178,8 +187,8 @@ func (s *optionScan) quoted(quote byte) bool {
 			if counted--; counted < 0 && s.opener == '{' {
 				return false
 			}
-		default:
-			if angles += angleStep(c); angles < 0 && s.opener == '<' && inWord {
+		case '>':
+			if s.opener == '<' && s.inWord() {
 				return false
 			}
 		}
