@@ -76,7 +76,9 @@ func perCall(work func()) time.Duration {
 	return median(batches)
 }
 
-func median(times []time.Duration) time.Duration { return slices.Sorted(slices.Values(times))[len(times)/2] }
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}
 
 func check(err error) {
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pipeopt/pipeopt/passes/jitrt"
+	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 func run(input, program string, args ...string) string {
@@ -24,18 +25,50 @@ func compareWithMLIR(scratch string, specs []string) {
 	run("", "g++", "-O2", "-std=c++17", "-fno-rtti", "-I"+run("", "llvm-config-22", "--includedir"), "peer/mlirpeer.cpp",
 		"-o", peer, "-L"+lib, "-lMLIR", "-lLLVM", "-Wl,-rpath,"+lib)
 	for _, spec := range specs {
-		var parse, whole time.Duration
-		must(fmt.Sscan(run(spec, peer), &parse, &whole))
-		if options, ok := strings.CutPrefix(spec, "options:"); ok {
-			text := "pipeline{" + options + "}"
-			compare("text to hash, nine options", perCall(func() {
-				parsed := must(jitrt.Pipeline.Parse(text))
-				sink = must(jitrt.Pipeline.Hash(&parsed))
-			}), "MLIR parse, print, hash", whole)
+		options, isOptions := strings.CutPrefix(spec, "options:")
+		// The two sides take turns, so that a slow moment of the machine falls on both.
+		var theirPrint, theirWhole, first, later, whole []time.Duration
+		for range 5 {
+			var parse, all time.Duration
+			must(fmt.Sscan(run(spec, peer), &parse, &all))
+			theirPrint, theirWhole = append(theirPrint, all-parse), append(theirWhole, all)
+			if isOptions {
+				whole = append(whole, perCall(func() { textToHash("pipeline{" + options + "}") }))
+				continue
+			}
+			p := must(registry.Parse(spec))
+			first, later = append(first, firstKey(spec)), append(later, perCall(func() { sink = must(p.Key()).Sum64() }))
+			whole = append(whole, perCall(func() { textToKey(spec) }))
+		}
+		if isOptions {
+			compare("text to hash, nine options", median(whole), "MLIR parse, print, hash", median(theirWhole))
 			continue
 		}
-		size, p := fmt.Sprintf(", %d bytes", len(spec)), must(registry.Parse(spec))
-		compare("parsed pipeline to key"+size, perCall(func() { sink = must(p.Key()).Sum64() }), "MLIR print, hash", whole-parse)
-		compare("text to key"+size, perCall(func() { textToKey(spec) }), "MLIR parse, print, hash", whole)
+		size := fmt.Sprintf(", %d bytes", len(spec))
+		compare("first key of a parsed pipeline"+size, median(first), "MLIR print, hash", median(theirPrint))
+		compare("later keys"+size, median(later), "MLIR print, hash", median(theirPrint))
+		compare("text to key"+size, median(whole), "MLIR parse, print, hash", median(theirWhole))
 	}
+}
+
+func textToHash(text string) {
+	options := must(jitrt.Pipeline.Parse(text))
+	sink = must(jitrt.Pipeline.Hash(&options))
+}
+
+// firstKey times the key of pipelines that have not kept their key text yet.
+func firstKey(spec string) time.Duration {
+	batches := make([]time.Duration, 101)
+	for i := range batches {
+		var fresh [16]*pipeline.Pipeline
+		for j := range fresh {
+			fresh[j] = must(registry.Parse(spec))
+		}
+		start := time.Now()
+		for _, p := range fresh {
+			sink = must(p.Key()).Sum64()
+		}
+		batches[i] = time.Since(start) / time.Duration(len(fresh))
+	}
+	return median(batches)
 }

@@ -40,15 +40,31 @@ func (k Key) String() string { return fmt.Sprintf("%016x", k.Sum64()) }
 // Key returns the key of p and the parts. It reads the files that options name,
 // and fails if it cannot, or if a value asks the host and no part is named "host".
 func (p *Pipeline) Key(parts ...KeyPart) (Key, error) {
+	if p == nil {
+		p = &Pipeline{}
+	}
+	kept := p.keyText.Load()
+	if kept != nil && len(parts) == 0 {
+		return Key{*kept}, nil
+	}
 	w := newKeyWriter()
 	defer w.release()
-	w.hostKnown = slices.ContainsFunc(parts, func(part KeyPart) bool { return part.name == "host" })
-	w.nodes(p.list(), 0)
-	w.parts(parts)
-	if w.err != nil {
+	if kept != nil {
+		w.text = append(w.text[:0], *kept...)
+	} else {
+		w.hostKnown = slices.ContainsFunc(parts, func(part KeyPart) bool { return part.name == "host" })
+		w.nodes(p.list(), 0)
+	}
+	own := len(w.text)
+	if w.parts(parts); w.err != nil {
 		return Key{}, w.err
 	}
-	return Key{string(w.text)}, nil
+	text := string(w.text)
+	if kept == nil && w.files == nil && !w.hostKnown {
+		prefix := text[:own]
+		p.keyText.Store(&prefix)
+	}
+	return Key{text}, nil
 }
 
 // Key returns the key of d with the options and no anchor around it, as
@@ -139,27 +155,37 @@ func (w *keyWriter) nodes(nodes []*model.Node, depth int) {
 			w.text = append(model.AppendQuoted(w.text, n.Name), ' ')
 			w.text = append(model.AppendQuoted(w.text, n.Groups), '\n')
 		}
-		w.nodes(n.Children, depth+1)
+		if n.Children != nil {
+			w.nodes(n.Children, depth+1)
+		}
 	}
 }
 
 func (w *keyWriter) options(pass string, schema *model.Schema, values []model.Value, depth int) {
+	if len(values) == 0 {
+		return
+	}
+	block := schema.Block(depth)
+	if block.Whole && &values[0] == &schema.Defaults[0] {
+		w.text = append(w.text, block.Text...)
+		return
+	}
+	done := 0 // of the block
 	for i, f := range schema.Fields {
-		if f.NoKey {
+		v := &values[i]
+		if f.NoKey || f.Plain && !v.Present && !f.Default.Present {
 			continue
 		}
-		if v := &values[i]; v.Present {
-			w.line(depth, "")
-			w.text = f.AppendKeyLine(w.text, v)
-		} else {
-			w.line(depth, f.DefaultLine)
-		}
+		w.text, done = append(w.text, block.Text[done:block.Starts[i]]...), block.Starts[i+1]
+		w.line(depth, "")
+		w.text = f.AppendKeyLine(w.text, v)
 		if f.Nests() {
-			w.nested(pass, f, values[i], depth+1)
+			w.nested(pass, f, *v, depth+1)
 		} else if !f.Plain {
-			w.inputs(pass, f, values[i], depth+1)
+			w.inputs(pass, f, *v, depth+1)
 		}
 	}
+	w.text = append(w.text, block.Text[done:]...)
 }
 
 func (w *keyWriter) nested(pass string, f *model.Field, v model.Value, depth int) {

@@ -185,6 +185,10 @@ func TestHost(t *testing.T) {
 	for _, spec := range []string{"link{cpu=native}", "link{cpu=x86+host+a}", "all{thens=link{cpu=native}}"} {
 		_, err := parse(t, spec).Key(pipeline.Part("target", "x"))
 		wantError(t, err, "`cpu` of `link` leaves a choice to the host")
+		p := parse(t, spec)
+		must(p.Key(pipeline.Part("host", "a")))(t)
+		_, err = p.Key()
+		wantError(t, err, "leaves a choice to the host")
 		if keyOf(t, spec, pipeline.Part("host", "a")) == keyOf(t, spec, pipeline.Part("host", "b")) {
 			t.Errorf("%s: the host does not matter", spec)
 		}
@@ -198,6 +202,12 @@ func TestParts(t *testing.T) {
 	reader := pipeline.ReaderPart("in", strings.NewReader("data"))
 	if keyOf(t, "cse", a, b) != keyOf(t, "cse", b, a) {
 		t.Error("the order of parts matters")
+	}
+	reused := parse(t, "cse")
+	for _, parts := range [][]pipeline.KeyPart{{a}, nil, {b}} {
+		if must(reused.Key(parts...))(t) != keyOf(t, "cse", parts...) {
+			t.Error("an earlier key of the pipeline shows in a later one")
+		}
 	}
 	for range 2 {
 		if keyOf(t, "cse", reader) != keyOf(t, "cse", pipeline.FilePart("in", path)) {

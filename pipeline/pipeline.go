@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/pipeopt/pipeopt/internal/canon"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -13,9 +14,14 @@ import (
 
 // Pipeline is a checked, immutable tree of anchors, pipelines and passes, from
 // [Registry.Parse] or [Build]. A nil *Pipeline is empty.
-type Pipeline struct{ nodesHandle }
+type Pipeline struct {
+	nodesHandle
+	keyText atomic.Pointer[string] // kept once it proves to depend on no file and no host
+}
 
-func newPipeline(nodes []*model.Node) *Pipeline { return &Pipeline{model.HoldNodes(nodes...)} }
+func newPipeline(nodes []*model.Node) *Pipeline {
+	return &Pipeline{nodesHandle: model.HoldNodes(nodes...)}
+}
 
 func (p *Pipeline) list() []*model.Node {
 	if p == nil {

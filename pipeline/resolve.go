@@ -56,7 +56,7 @@ func (r *resolver) whole() (report.Span, bool) {
 // there is nothing in it.
 func (r *resolver) syntaxOf(in report.Span, depth int, mayBeEmpty bool) (*syntax.Lexer, []syntax.Element) {
 	lexed := &syntax.Lexer{Source: r.src, Report: r.list, Strict: r.strict}
-	lexed.Tokens = make([]syntax.Token, 0, min((in.End-in.Start)/8, 4096)+4)
+	lexed.Tokens = make([]syntax.Token, 0, (in.End-in.Start)/8+4)
 	if !lexed.Spec(in, depth) {
 		return lexed, nil
 	}
@@ -233,7 +233,7 @@ func (r *resolver) unknownPass(name string, at report.Span) {
 	} else if slices.Contains(upstreamAnchors, name) {
 		d.Hint = "an anchor holds passes in parentheses: `" + name + "(cse)`"
 	} else {
-		d.Hint = suggest.Hint(name, r.table.Names(), "`pipeopt list` shows the known ones, and --allow-unknown keeps others as written")
+		d.Hint = suggest.Hint(name, r.table.Names(), report.NoNearPass)
 	}
 }
 

@@ -67,12 +67,24 @@ func (r *resolver) options(schema *model.Schema, tokens []syntax.Token, depth in
 			values, shared = slices.Clone(values), false
 		}
 		r.lintName(f, name, t)
+		if v := &values[f.Index]; v.Given && f.List && len(v.Items) == cap(v.Items) {
+			v.Items = slices.Grow(v.Items, r.mentions(name, tokens[i:]))
+		}
 		r.occurrence(schema, f, t, &values[f.Index], depth)
 	}
 	return values
 }
 
 func (r *resolver) keyOf(t syntax.Token) string { return syntax.Unwrap(r.src, t.Key()).In(r.src) }
+
+func (r *resolver) mentions(name string, tokens []syntax.Token) (count int) {
+	for _, t := range tokens {
+		if t.Kind == syntax.Option && r.keyOf(t) == name {
+			count++
+		}
+	}
+	return count
+}
 
 // occurrence applies one mention of an option to its value so far.
 func (r *resolver) occurrence(schema *model.Schema, f *model.Field, t syntax.Token, into *model.Value, depth int) {
@@ -118,6 +130,9 @@ func (r *resolver) value(f *model.Field, in report.Span, depth int) model.Value 
 		return r.item(f, in, depth)
 	}
 	v := model.Value{Present: true}
+	if in.Start < in.End && !f.Nests() {
+		v.Items = make([]model.Value, 0, strings.Count(in.In(r.src), ",")+1)
+	}
 	for span := range syntax.Items(r.src, in) {
 		item := r.item(f, span, depth)
 		v.Items, v.Present = append(v.Items, item), v.Present && item.Present

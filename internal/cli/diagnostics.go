@@ -40,10 +40,13 @@ func (s *stream) diagnostic(d diag.Diagnostic) {
 	s.printf("%s", text)
 }
 
-// withReleases adds to the hint for an unknown name that another release has it.
+// withReleases improves the hint for an unknown name, above all if another release has it.
 func (a *app) withReleases(d diag.Diagnostic) diag.Diagnostic {
 	if d.Code != report.UnknownPass && d.Code != report.UnknownOption && d.Code != report.PipelineString {
 		return d
+	}
+	if d.Hint == report.NoNearPass {
+		d.Hint = "`pipeopt list` shows the known ones, and --allow-unknown keeps others as written"
 	}
 	name := d.Pass
 	if d.Option != "" {

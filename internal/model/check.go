@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -32,12 +33,13 @@ func (s *Schema) Check(values []Value) []diag.Diagnostic {
 
 // UnknownOptionHint returns a way out for a name that is no option of s.
 func (s *Schema) UnknownOptionHint(name string) string {
+	const listed = 12
 	names := s.Names()
 	switch {
 	case len(names) == 0:
 		return "it takes no options"
-	case len(names) > 12:
-		return suggest.Hint(name, names, "`pipeopt describe` lists the options")
+	case len(names) > listed:
+		return suggest.Hint(name, names, fmt.Sprintf("the options are %s and %d more", strings.Join(names[:listed], ", "), len(names)-listed))
 	}
 	return suggest.Hint(name, names, "the options are "+strings.Join(names, ", "))
 }

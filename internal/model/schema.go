@@ -110,6 +110,7 @@ type Schema struct {
 
 	byName      map[string]*Field
 	hasRequired bool
+	blocks      blocks
 }
 
 // NewSchema checks the names of the fields and takes them over.

@@ -15,6 +15,10 @@ import (
 // only counted, so that a megabyte of mistakes costs no more than a valid one.
 const Most = 100
 
+// NoNearPass is the hint for an unknown pass that resembles no other. The command
+// replaces it with advice that would not suit a program that embeds the library.
+const NoNearPass = "no registered pass has a name like it"
+
 // Span is a range of bytes in a text.
 type Span struct{ Start, End int }
 
