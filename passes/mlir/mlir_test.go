@@ -43,6 +43,8 @@ func TestLazyRouteAgreesWithValidatedRoute(t *testing.T) {
 			if got.Home != model.Table(lazy) || want.Home != model.Table(full) {
 				t.Errorf("%s: %s is not at home in its catalog", name, pass)
 			}
+			// The rest of a schema is derived from its fields, some of it on first use.
+			got.Schema, want.Schema = &model.Schema{Declared: got.Declared}, &model.Schema{Declared: want.Declared}
 			if got.Home, want.Home = nil, nil; !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: %s is %+v when lazy and %+v when validated", name, pass, got, want)
 			}
