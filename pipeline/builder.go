@@ -70,7 +70,7 @@ func collect(build func(*Builder)) ([]*model.Node, error) {
 // the pipeline that is parsed from that text.
 func Build(build func(*Builder)) (*Pipeline, error) {
 	nodes, err := collect(build)
-	x := expander{list: &report.List{}, at: report.Nowhere, steps: new(int)}
+	x := expander{list: &report.List{}, at: report.Nowhere, used: &budget{}}
 	x.addErrors(err, "")
 	nodes = x.adopt(nodes, "", 0)
 	if err := x.list.Finish(nil); err != nil {

@@ -12,21 +12,16 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-// maxSteps bounds what builders may add to one pipeline. A chain of pipelines
-// that each add the next twice would otherwise need 2^64 steps.
-const maxSteps = 1 << 18
-
 // expander runs builders and checks what they add.
 type expander struct {
 	list    *report.List
-	at      report.Span   // of the element in the text that led here
-	steps   *int          // made so far; past maxSteps, all work stops
+	at      report.Span // of the element in the text that led here
+	used    *budget
 	running []*model.Node // the pipelines being expanded, outermost first
+	endless bool          // a cycle or too deep a nesting was reported
 }
 
-func (x *expander) stopped() bool { return *x.steps > maxSteps }
-
-func (x *expander) stop() { *x.steps = maxSteps + 1 }
+func (x *expander) stopped() bool { return x.endless || x.used.spent }
 
 // expand sets the children of node, a pipeline that nobody else holds yet.
 func (x *expander) expand(node *model.Node, parent string, depth int) {
@@ -58,7 +53,7 @@ func (x *expander) closesCycle(node *model.Node) bool {
 	}
 	x.list.Errorf(x.at, report.Cycle, "`%s` expands to itself: %s", node.Name, strings.Join(append(names, node.Name), " -> ")).Hint =
 		"mend the builder of one of these pipelines"
-	x.stop()
+	x.endless = true
 	return true
 }
 
@@ -70,11 +65,10 @@ func (x *expander) adopt(nodes []*model.Node, parent string, depth int) []*model
 	}
 	if depth > syntax.MaxDepth {
 		syntax.TooDeep(x.list, x.at)
-		x.stop()
+		x.endless = true
 		return nil
 	}
-	if *x.steps += len(nodes); x.stopped() {
-		x.list.Errorf(x.at, report.Limit, "the pipeline expands to more than the limit of %d steps", maxSteps)
+	if !x.used.addSteps(len(nodes), x.list, x.at) {
 		return nil
 	}
 	copies := make([]model.Node, len(nodes))
@@ -93,6 +87,9 @@ func (x *expander) adopt(nodes []*model.Node, parent string, depth int) []*model
 }
 
 func (x *expander) adoptPass(node *model.Node, parent string, depth int) {
+	if x.stopped() {
+		return
+	}
 	before := x.list.Errors()
 	if !node.Entry.Fits(parent) {
 		x.list.Add(x.at, wrongAnchor(node.Entry, parent))
@@ -112,8 +109,11 @@ func (x *expander) adoptPass(node *model.Node, parent string, depth int) {
 	}
 }
 
-// measure holds the pipelines inside values, which are finished, to the limits.
+// measure holds values, which are finished, and all inside them to the limits.
 func (x *expander) measure(schema *model.Schema, values []model.Value, depth int) {
+	if !x.used.addOptions(schema, x.list, x.at) {
+		return
+	}
 	for i, f := range schema.Fields {
 		if !f.Nests() {
 			continue

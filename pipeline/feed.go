@@ -76,7 +76,12 @@ func newFeed(tokens []syntax.Token) *feed {
 	return f
 }
 
-func (f *feed) release() { feeds.Put(f) }
+func (f *feed) release() {
+	const mostKept = 1 << 16 // tokens, so that one huge spec does not hold memory for good
+	if len(f.tokens) <= mostKept {
+		feeds.Put(f)
+	}
+}
 
 // blanks yields count tokens for a feed to fill in.
 type blanks struct{ next, count int }

@@ -128,6 +128,19 @@ func (w *keyWriter) release() {
 	}
 }
 
+// room reports whether to go on writing. It doubles a large buffer ahead of need,
+// where append would copy it at every quarter.
+func (w *keyWriter) room() bool {
+	if len(w.text) > maxKeyText && w.err == nil {
+		w.err = report.Fail(report.Limit, "split the pipeline, or nest it less deeply",
+			"there is no key, because its text is larger than the limit of %d MiB", maxKeyText>>20)
+	}
+	if n := len(w.text); n > syntax.MaxSize && cap(w.text)-n < n/16 && w.err == nil {
+		w.text = slices.Grow(w.text, min(n, maxKeyText-n))
+	}
+	return w.err == nil
+}
+
 // line starts a line that is depth levels deep.
 func (w *keyWriter) line(depth int, start string) {
 	const spaces = "                                "
@@ -139,6 +152,9 @@ func (w *keyWriter) line(depth int, start string) {
 
 func (w *keyWriter) nodes(nodes []*model.Node, depth int) {
 	for _, n := range nodes {
+		if !w.room() {
+			return
+		}
 		switch {
 		case n.Entry != nil:
 			w.line(depth, n.Entry.KeyLine)

@@ -36,8 +36,17 @@ var grammar = sync.OnceValue(func() *participle.Parser[specRule] {
 	return participle.MustBuild[specRule](participle.Lexer(symbols{}), participle.UseLookahead(0))
 })
 
+// maxTokens is what 1 MiB of "cse," has. Participle takes about 600 bytes for each
+// token, and gives up after a million rounds of a repetition.
+const maxTokens = 1 << 19
+
 // parse returns the syntax tree of the tokens, or nil after a report.
 func parse(lexed *syntax.Lexer) []syntax.Element {
+	if len(lexed.Tokens) > maxTokens {
+		lexed.Report.Errorf(lexed.Tokens[maxTokens].Span, report.Limit,
+			"the spec has more than the limit of %d names, options, commas and brackets", maxTokens)
+		return nil
+	}
 	feed := newFeed(lexed.Tokens)
 	defer feed.release()
 	cursor := feed.start

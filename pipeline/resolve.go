@@ -20,7 +20,7 @@ type resolver struct {
 	list  *report.List
 	table model.Table
 	entry *model.Entry // whose options are being read
-	steps int          // how many the expansions have made
+	used  budget
 }
 
 func newResolver(text string, table model.Table, with []ParseOption) *resolver {
@@ -56,7 +56,9 @@ func (r *resolver) whole() (report.Span, bool) {
 // there is nothing in it.
 func (r *resolver) syntaxOf(in report.Span, depth int, mayBeEmpty bool) (*syntax.Lexer, []syntax.Element) {
 	lexed := &syntax.Lexer{Source: r.src, Report: r.list, Strict: r.strict}
-	lexed.Tokens = make([]syntax.Token, 0, (in.End-in.Start)/8+4)
+	if depth == 0 { // deeper text may be one long token, at each of many levels
+		lexed.Tokens = make([]syntax.Token, 0, (in.End-in.Start)/8+4)
+	}
 	if !lexed.Spec(in, depth) {
 		return lexed, nil
 	}
@@ -202,7 +204,7 @@ func (r *resolver) place(node *model.Node, parent string, depth int, valid bool)
 		}
 	}
 	if valid && node.Entry.Build != nil {
-		x := expander{list: r.list, at: node.At, steps: &r.steps}
+		x := expander{list: r.list, at: node.At, used: &r.used}
 		x.expand(node, parent, depth)
 	}
 }

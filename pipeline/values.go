@@ -21,6 +21,9 @@ func (r *resolver) add(at report.Span, d diag.Diagnostic) {
 
 // checkedOptions reads options and, if each is valid, judges them as a whole.
 func (r *resolver) checkedOptions(schema *model.Schema, tokens []syntax.Token, owner report.Span, depth int) []model.Value {
+	if !r.used.addOptions(schema, r.list, owner) {
+		return schema.Defaults
+	}
 	before := r.list.Errors()
 	values := r.options(schema, tokens, depth)
 	if r.list.Errors() == before {
@@ -230,7 +233,7 @@ func (r *resolver) pipelineString(f *model.Field, in report.Span, depth int) []*
 	r.list.Demote = "in the pipeline that `" + f.Name + "` holds"
 	_, elements := inner.syntaxOf(in, depth, true)
 	nodes := inner.elements(elements, model.AnyAnchor, depth)
-	r.list.Demote = demote
+	r.list.Demote, r.used = demote, inner.used
 	return nodes
 }
 

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pipeopt/pipeopt/internal/jsonvalue"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/report"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -26,17 +24,14 @@ func (a *app) parseCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&expand, "expand", false, "show the passes of each pipeline declared in Go")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return a.specCommand(cmd, func(p *pipeline.Pipeline) error {
-		var out parseOutput
+		var out parseHead
 		key, err := p.Key()
 		out.Key = a.orWarn(key.String(), err)
 		out.Canonical = a.orWarn(p.Text())
 		if asJSON {
-			if out.Steps, err = jsonSteps(p.Steps(), expand); err != nil {
-				return err
-			}
-			return writeJSON(a.stdout, out)
+			return writeParseJSON(a.stdout, out, p.Steps(), expand)
 		}
-		tree{a.stdout, expand}.top(p.Steps())
+		drawTree(a.stdout, p.Steps(), expand)
 		a.stdout.table("", []row{
 			{cells: []string{"canonical", orNone(out.Canonical)}},
 			{style: bold, cells: []string{"key", orNone(out.Key)}},
@@ -66,51 +61,31 @@ func orNone(text *string) string {
 	return *text
 }
 
-// parseOutput is what --json prints. Programs depend on these fields.
-type parseOutput struct {
-	Canonical *string    `json:"canonical"`
-	Key       *string    `json:"key"`
-	Steps     []jsonStep `json:"steps"`
-}
-
-type jsonStep struct {
-	Name    string          `json:"name"`
-	Kind    pipeline.Kind   `json:"kind"`
-	Options json.RawMessage `json:"options"`
-	Given   []string        `json:"given"`
-	Raw     *string         `json:"raw,omitempty"` // the options of what is unknown
-	Steps   []jsonStep      `json:"steps"`
-}
-
-func jsonSteps(steps []pipeline.Step, expand bool) ([]jsonStep, error) {
-	out := make([]jsonStep, len(steps))
-	for i, step := range steps {
-		n := nodeOf(step)
-		s := jsonStep{Name: n.Name, Kind: step.Kind(), Options: json.RawMessage("{}"), Given: []string{}, Steps: []jsonStep{}}
-		var err error
-		if n.Entry != nil {
-			s.Options, err = jsonvalue.Options(n.Entry.Schema, n.Values)
-		} else if !n.Anchor || n.Groups != "" {
-			s.Raw = &n.Groups
-		}
-		for j, v := range n.Values {
-			if v.Given {
-				s.Given = append(s.Given, n.Entry.Fields[j].Name)
-			}
-		}
-		if err == nil && (n.Anchor || expand) {
-			s.Steps, err = jsonSteps(step.Steps(), expand)
-		}
-		if err != nil {
-			return nil, err
-		}
-		out[i] = s
-	}
-	return out, nil
-}
-
 // nodeOf returns the node behind a step of a pipeline, which always has one.
 func nodeOf(step pipeline.Step) *model.Node {
 	nodes, _ := model.NodesOf(step)
 	return nodes[0]
+}
+
+// memo holds what has been made of nodes that have no options of their own. A
+// large pipeline repeats a few of them.
+type memo[T any] map[memoKey]T
+
+type memoKey struct {
+	name   string
+	entry  *model.Entry
+	anchor bool
+}
+
+func (m memo[T]) get(n *model.Node, render func() T) T {
+	if n.Groups != "" || len(n.Values) > 0 && &n.Values[0] != &n.Entry.Defaults[0] {
+		return render()
+	}
+	key := memoKey{n.Name, n.Entry, n.Anchor}
+	made, ok := m[key]
+	if !ok {
+		made = render()
+		m[key] = made
+	}
+	return made
 }

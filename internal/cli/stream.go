@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -36,12 +37,24 @@ func (s *stream) Write(p []byte) (int, error) {
 // printf writes text for people. The caller escapes what came from a user.
 func (s *stream) printf(format string, args ...any) { _, _ = fmt.Fprintf(s, format, args...) }
 
+// buffered returns a writer for many small pieces, to be used with put and flush.
+// They can ignore errors, since s keeps the first.
+func (s *stream) buffered() *bufio.Writer { return bufio.NewWriterSize(s, 64<<10) }
+
+func put(w *bufio.Writer, pieces ...string) {
+	for _, piece := range pieces {
+		_, _ = w.WriteString(piece)
+	}
+}
+
+func flush(w *bufio.Writer) { _ = w.Flush() }
+
 // result writes text that a program may read: exactly, unless it goes to a terminal.
 func (s *stream) result(text string) {
 	if s.terminal {
 		text = printable.Text(text)
 	}
-	s.printf("%s", text)
+	_, _ = io.WriteString(s, text)
 }
 
 func writeJSON[T any](s *stream, v T) error {

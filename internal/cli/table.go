@@ -19,6 +19,15 @@ const widest = 44
 
 // table writes rows in aligned columns, each after prefix.
 func (s *stream) table(prefix string, rows []row) {
+	buffer := s.buffered()
+	for _, line := range s.align(rows) {
+		put(buffer, prefix, line, "\n")
+	}
+	flush(buffer)
+}
+
+// align returns the lines of a table.
+func (s *stream) align(rows []row) []string {
 	var widths []int
 	for _, r := range rows {
 		for i, cell := range r.cells {
@@ -31,15 +40,16 @@ func (s *stream) table(prefix string, rows []row) {
 			}
 		}
 	}
-	var out, line strings.Builder
-	for _, r := range rows {
+	lines := make([]string, len(rows))
+	var line strings.Builder
+	for at, r := range rows {
 		line.Reset()
 		for i, cell := range r.cells {
 			if cell != "" || widths[i] > 0 {
 				line.WriteString(cell + strings.Repeat(" ", max(widths[i]-utf8.RuneCountInString(cell), 0)+2))
 			}
 		}
-		out.WriteString(prefix + s.paint(r.style, strings.TrimRight(line.String(), " ")) + "\n")
+		lines[at] = s.paint(r.style, strings.TrimRight(line.String(), " "))
 	}
-	s.printf("%s", out.String())
+	return lines
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
 
 	"github.com/pipeopt/pipeopt/internal/canon"
@@ -12,14 +13,18 @@ import (
 // tree draws a pipeline for people.
 type tree struct {
 	out    *stream
+	buffer *bufio.Writer // in front of out
+	tables memo[[]string]
 	expand bool
 }
 
-func (t tree) top(steps []pipeline.Step) {
+func drawTree(out *stream, steps []pipeline.Step, expand bool) {
+	t := tree{out, out.buffered(), memo[[]string]{}, expand}
 	for _, step := range steps {
 		t.step(step, "", "")
 	}
-	t.out.printf("\n")
+	put(t.buffer, "\n")
+	flush(t.buffer)
 }
 
 // step draws the step's name after first, and all that is below it after rest.
@@ -29,7 +34,7 @@ func (t tree) step(step pipeline.Step, first, rest string) {
 	if n.Anchor {
 		name = cyan
 	}
-	t.out.printf("%s%s%s\n", first, t.out.paint(name, printable.Line(n.Name+n.Groups)), t.out.paint(faint, note(n)))
+	put(t.buffer, first, t.out.paint(name, printable.Line(n.Name+n.Groups)), t.out.paint(faint, note(n)), "\n")
 	var children []pipeline.Step
 	if n.Anchor || t.expand {
 		children = step.Steps()
@@ -39,14 +44,16 @@ func (t tree) step(step pipeline.Step, first, rest string) {
 		if len(children) > 0 {
 			guide = rest + "│ "
 		}
-		t.out.table(guide, optionRows(n))
-	}
-	for i, child := range children {
-		if i < len(children)-1 {
-			t.step(child, rest+"├─ ", rest+"│  ")
-		} else {
-			t.step(child, rest+"└─ ", rest+"   ")
+		for _, line := range t.tables.get(n, func() []string { return t.out.align(optionRows(n)) }) {
+			put(t.buffer, guide, line, "\n")
 		}
+	}
+	if last := len(children) - 1; last >= 0 {
+		branch, trunk := rest+"├─ ", rest+"│  "
+		for _, child := range children[:last] {
+			t.step(child, branch, trunk)
+		}
+		t.step(children[last], rest+"└─ ", rest+"   ")
 	}
 }
 

@@ -96,16 +96,19 @@ func Protect(value string, place Place, braces bool) (spelling string, tight, ok
 	if isWord(value, "_.$-+:/@%#=*") {
 		return value, true, true
 	}
-	spellings := [...]string{value, `"` + value + `"`, "'" + value + "'", "{" + value + "}"}
+	wrappers := [...]string{"", `""`, "''", "{}"}
 	if braces {
-		spellings = [...]string{value, spellings[3], spellings[1], spellings[2]}
+		wrappers = [...]string{"", "{}", `""`, "''"}
 	}
-	for _, s := range spellings {
+	for _, pair := range wrappers {
+		s := pair[:len(pair)/2] + value + pair[len(pair)/2:]
 		if s == "" || Unwrap(s, Whole(s)).In(s) != value {
 			continue
 		}
-		fits, closed := fitsAsValue(s)
-		if place != AsValue {
+		var fits, closed bool
+		if place == AsValue {
+			fits, closed = fitsAsValue(s)
+		} else {
 			closed = find(s+",", 0, ',') == len(s)
 			fits = closed || place == AsLastItem && find(s, 0, ',') < 0
 		}

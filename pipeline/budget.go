@@ -1,0 +1,40 @@
+package pipeline
+
+import (
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/report"
+)
+
+// The size of a text does not bound the size of what it means: five bytes can
+// name a pass with 85 options, and a chain of pipelines that each add the next
+// twice needs 2^64 steps.
+const (
+	maxSteps   = 1 << 18  // that builders add
+	maxOptions = 1 << 20  // given or not, of all steps
+	maxKeyText = 32 << 20 // bytes, without the parts
+)
+
+// budget counts what one pipeline has used. Once it is spent, all work stops.
+type budget struct {
+	steps, options int
+	spent          bool
+}
+
+// addSteps reports whether a builder may add that many steps.
+func (b *budget) addSteps(count int, list *report.List, at report.Span) bool {
+	if b.steps += count; b.steps > maxSteps && !b.spent {
+		b.spent = true
+		list.Errorf(at, report.Limit, "the pipeline expands to more than the limit of %d steps", maxSteps)
+	}
+	return !b.spent
+}
+
+// addOptions reports whether there is room for one more set of these options.
+func (b *budget) addOptions(schema *model.Schema, list *report.List, at report.Span) bool {
+	if b.options += len(schema.Fields); b.options > maxOptions && !b.spent {
+		b.spent = true
+		list.Errorf(at, report.Limit, "the passes have more than the limit of %d options in all", maxOptions).Hint =
+			"an option counts whether it is given or not"
+	}
+	return !b.spent
+}
