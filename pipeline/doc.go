@@ -53,8 +53,8 @@
 // # Errors and limits
 //
 // Invalid input gives a *[diag.Error] that holds every problem found. Warnings go
-// to [OnWarning]. A spec may have 1 MiB and nest 64 levels, and its pipelines may
-// expand to 262,144 steps.
+// to [OnWarning]. A spec may have 1 MiB and nest 64 levels. Its pipelines may
+// expand to 262,144 steps, with 1,048,576 options in all and 32 MiB of key text.
 //
 // Definitions, registries, pipelines and keys are immutable and safe for
 // concurrent use.

@@ -64,3 +64,26 @@ func TestEndlessExpansionIsRefused(t *testing.T) {
 	_, err := mustRegistry(d).Parse("deeper")
 	wantError(t, err, "limit of 64 levels")
 }
+
+func TestTokensAreLimited(t *testing.T) {
+	_, err := registry.Parse(strings.Repeat("a,", 1<<18) + "a")
+	wantError(t, err, "limit of 524288 names, options, commas and brackets")
+}
+
+func TestOptionsAreLimited(t *testing.T) {
+	// Each has 22 options. Half of them pass, whether they stand in a string or not.
+	half := strings.Repeat("all,", 25_000) + "all"
+	inString := "inline{default-pipeline=" + half + "}"
+	parse(t, inString)
+	for _, spec := range []string{half + "," + half, inString + "," + inString} {
+		_, err := registry.Parse(spec)
+		wantError(t, err, "limit of 1048576 options in all")
+	}
+}
+
+func TestKeyTextIsLimited(t *testing.T) {
+	// Every line of the key text is indented by its depth.
+	deep := parse(t, nested("any(", strings.Repeat("all,", 15_000)+"all", ")", 60))
+	_, err := deep.Key()
+	wantError(t, err, "limit of 32 MiB")
+}
