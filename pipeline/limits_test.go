@@ -71,11 +71,11 @@ func TestTokensAreLimited(t *testing.T) {
 }
 
 func TestOptionsAreLimited(t *testing.T) {
-	// Each has 22 options. Half of them pass, whether they stand in a string or not.
-	half := strings.Repeat("all,", 25_000) + "all"
-	inString := "inline{default-pipeline=" + half + "}"
-	parse(t, inString)
-	for _, spec := range []string{half + "," + half, inString + "," + inString} {
+	// The first has 22 options and the second 11, which count in a string too.
+	most := strings.Repeat("all,", 46_000)
+	inString := "inline{default-pipeline=" + strings.Repeat("convert-vector-to-llvm,", 2000) + "cse}"
+	parse(t, most+inString)
+	for _, spec := range []string{most + most + "cse", most + inString + "," + inString} {
 		_, err := registry.Parse(spec)
 		wantError(t, err, "limit of 1048576 options in all")
 	}

@@ -18,6 +18,8 @@ func (a *app) catalogCommand() *cobra.Command {
 		Short: "Import a tool's passes, compare releases, generate Go",
 		Long: `A catalog describes the passes of one release of a tool built on mlir-opt. Those named
 mlir-22 and mlir-19 are built in; any other is a JSON file.`,
+		Example: `  pipeopt catalog import build/bin/my-opt -o my-opt.json
+  pipeopt catalog diff mlir-19 mlir-22`,
 		// Left to itself, cobra answers a misspelt subcommand with help and success.
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
