@@ -20,6 +20,9 @@ linters:
       exclude-functions:
         - (*os.File).Close
         - (io.Closer).Close
+    misspell:
+      # The tests plant these.
+      ignore-rules: [agressive, defualt, infinit]
   exclusions:
     generated: disable
     rules:

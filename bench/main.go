@@ -41,7 +41,7 @@ func main() {
 		return
 	}
 	scratch := must(os.MkdirTemp("", "bench"))
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 
 	fmt.Fprintln(out, "work\tpipeopt\tpeer\t\tratio")
 	compareProcesses(scratch, typical) // first, since a child's peak memory includes its parent's

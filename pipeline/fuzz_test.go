@@ -49,7 +49,7 @@ func checkDiagnostics(t tester, input string, found []diag.Diagnostic) {
 }
 
 func addSeeds(f *testing.F) {
-	for _, w := range append(errorWordings, warningWordings...) { //nolint:gocritic // a new list is meant
+	for _, w := range append(errorWordings, warningWordings...) {
 		f.Add(w.text())
 	}
 	f.Add("// a\nany( // b\n cse, all<flag; // c\n label='a > b' inner={size=1 tags={\"a,b\",c}}>,\n\n function<x>(gvn<a;b><c>))")

@@ -90,7 +90,7 @@ func (r *resolver) straySpace(schema *model.Schema, f *model.Field, tokens []syn
 	default:
 		message = "a space ends the value, so it cuts this list in two"
 	}
-	for isPiece(pieces+1) && !(pieces == 0 && tokens[0].Bare()) && (strings.HasSuffix(text(pieces), ",") || text(pieces + 1)[0] == ',') {
+	for isPiece(pieces+1) && (pieces > 0 || !tokens[0].Bare()) && (strings.HasSuffix(text(pieces), ",") || text(pieces + 1)[0] == ',') {
 		pieces++
 	}
 	if pieces > 0 && f != nil {

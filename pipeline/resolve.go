@@ -228,13 +228,14 @@ func (r *resolver) unknownPass(name string, at report.Span) {
 		return
 	}
 	d.Pass = name
-	if pass, options, ok := strings.Cut(name, "="); ok && r.table.Lookup(pass) != nil {
+	switch pass, options, ok := strings.Cut(name, "="); {
+	case ok && r.table.Lookup(pass) != nil:
 		d.Hint = "options go in braces: " + printable.Quote(pass+"{"+options+"}")
-	} else if ok {
+	case ok:
 		d.Hint = "an option goes inside the braces of its pass, where spaces separate options"
-	} else if slices.Contains(upstreamAnchors, name) {
+	case slices.Contains(upstreamAnchors, name):
 		d.Hint = "an anchor holds passes in parentheses: `" + name + "(cse)`"
-	} else {
+	default:
 		d.Hint = suggest.Hint(name, r.table.Names(), report.NoNearPass)
 	}
 }

@@ -112,7 +112,7 @@ func (r *resolver) occurrence(schema *model.Schema, f *model.Field, t syntax.Tok
 		v.Items[0].Present = !t.Bare()
 	}
 	if into.Given && (f.List || f.Kind == model.Unknown) {
-		v.Items = append(into.Items, v.Items...) //nolint:gocritic // v replaces *into
+		v.Items = append(into.Items, v.Items...)
 	} else if into.Given && !into.Equal(v) {
 		r.add(t.Span, diag.Diagnostic{
 			Severity: diag.SeverityWarning, Code: report.RepeatedOption, Option: f.Name,
