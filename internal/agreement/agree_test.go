@@ -23,12 +23,20 @@ func (m tool) agree(t *testing.T, spec string) bool {
 		}
 	}
 	if err == nil {
-		relaxed := must(upstream().Parse(spec))(t)
-		if a, b := must(relaxed.Text())(t), must(p.Text())(t); a != b {
+		if a, b := meaning(must(upstream().Parse(spec))(t)), meaning(p); a != b {
 			t.Errorf("%q means %q, but %q when strict", spec, a, b)
 		}
 	}
 	return theirs.accepts()
+}
+
+// meaning returns the canonical text, or else the error, which quotes the value that has none.
+func meaning(p *pipeline.Pipeline) string {
+	text, err := p.Text()
+	if err != nil {
+		return err.Error()
+	}
+	return text
 }
 
 func (m tool) agreeOnFlags(t *testing.T, args []string) bool {
@@ -62,6 +70,8 @@ func checkVerdict(t *testing.T, input string, theirs verdict, p *pipeline.Pipeli
 		t.Log("documented difference: an option of unknown type")
 	case codeOf(t, err) == report.Unprintable && (strings.ContainsAny(input, `"'`) || input[0] == '-' && strings.Contains(err.Error(), "braces must balance")):
 		t.Log("documented difference: a lone quote or brace that has no canonical text")
+	case codeOf(t, err) == report.NoFlagForm && strings.Contains(err.Error(), "`test-lower-to-arm-sme`"):
+		t.Log("documented difference: a pipeline that has no single anchor, as a flag")
 	case err == nil:
 		t.Errorf("we accept %q, but the tool says: %.300s", input, theirs.complaint)
 	default:
