@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"errors"
-	"reflect"
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/printable"
@@ -36,7 +35,7 @@ func (b *Builder) Add(elements ...Element) {
 }
 
 func nodesToAdd(element Element) ([]*model.Node, error) {
-	if v := reflect.ValueOf(element); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+	if model.IsNil(element) {
 		return nil, errors.New("an element is nil")
 	}
 	if step, ok := element.(Step); ok {
@@ -69,6 +68,9 @@ func collect(build func(*Builder)) ([]*model.Node, error) {
 // Build makes a pipeline without text. It has the same canonical text and key as
 // the pipeline that is parsed from that text.
 func Build(build func(*Builder)) (*Pipeline, error) {
+	if build == nil {
+		return nil, errors.New("the function to build with is nil")
+	}
 	nodes, err := collect(build)
 	x := expander{list: &report.List{}, at: report.Nowhere, used: &budget{}}
 	x.addErrors(err, "")

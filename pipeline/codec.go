@@ -85,11 +85,10 @@ func (p *plan) loadItem(s *slot, c cell, i int, list *report.List) model.Value {
 		list.Errorf(report.Nowhere, report.BadValue, "`%s` was set to %s, which must be spelt `%s`",
 			f.Name, printable.Quote(text), canonical).Option = f.Name
 	}
-	v := model.Scalar(text)
 	if f.HoldsPipeline {
-		v.Nodes = nodesInString(p.home, f, text, list)
+		return loadPipelineString(p.home, f, text, list)
 	}
-	return v
+	return model.Scalar(text)
 }
 
 func (p *plan) loadPipeline(f *model.Field, value *Pipeline, list *report.List) model.Value {

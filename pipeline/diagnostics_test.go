@@ -123,6 +123,7 @@ var warningWordings = []wording{
 	{"builtin.module(«affine-loop-unroll»)", "unschedulable", "cannot be scheduled on `builtin.module`", "`func.func(affine-loop-unroll)`"},
 	{"nvvm-attach-target{chip=sm_80«,»O=3}", "comma-in-value", "is all of `sm_80,O=3`", "`chip=sm_80 O=3`"},
 	{"nvvm-attach-target{l=a«,»O=3}", "comma-in-value", "`O=3` is taken as part of the list `l`", "`l=a O=3`"},
+	{"nvvm-attach-target{chip=sm_80«\t»O=3}", "no-space", "mlir-opt would read on", "add a space"},
 	{"nvvm-attach-target{«fast=»}", "empty-value", "means true", "shell variable"},
 	{"canonicalize{top-down «=0»}", "empty-key", "has no option name", "the space before `=`"},
 	{"canonicalize{max-iterations=«010»}", "octal", "means 8", "remove the leading 0"},
@@ -150,6 +151,7 @@ func TestNoFalseWarnings(t *testing.T) {
 	for _, spec := range []string{
 		"all{count=2 count=0x2}", "all{count=07}", "all{sizes=1 sizes=2}", `nvvm-attach-target{chip="sm_80,O=3"}`,
 		"nvvm-attach-target{features=+a,+b}", "all{names=a,b, flag}", "any(any(cse))", "gpu.module(gpu.func(cse))", "inline{default-pipeline=}",
+		"nvvm-attach-target{chip=sm_80\n  O=3\tfast\n}", "nvvm-attach-target<chip=sm_80\tO=3>", "all{label=a\tflag}",
 	} {
 		if got := warningsOf(t, spec); got != nil {
 			t.Errorf("%s: %v", spec, got)

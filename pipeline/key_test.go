@@ -161,6 +161,32 @@ func TestFilesEnterByContent(t *testing.T) {
 	}
 }
 
+func TestNoKeyWhereAStringMayHideInputs(t *testing.T) {
+	type options struct {
+		Pipeline pipeline.Option[string] `opt:"pipeline,optional"`
+	}
+	composite := pipeline.MustBind[options](mlir.V22(), "composite-fixed-point-pass")
+	path := filepath.Join(t.TempDir(), "lib.mlir")
+	write(t, path, "one")
+	preload := "transform-preload-library{transform-library-paths='" + path + "'}"
+	for _, held := range []string{
+		preload + ",canonicalize{top-down\t=true}",
+		preload + ",a b(cse)",
+		"a b(cse),\n" + preload,
+		"inline{default-pipeline={" + preload + ",a b(cse)}}",
+	} {
+		_, err := parse(t, "composite-fixed-point-pass{pipeline={"+held+"}}").Key()
+		wantError(t, err, "there is no key", "may name input files")
+		o := composite.New()
+		o.Pipeline.Set(held)
+		_, err = composite.Hash(&o)
+		wantError(t, err, "there is no key", "may name input files")
+	}
+	if keyOf(t, "inline{default-pipeline={cse,a b(cse)}}") == keyOf(t, "inline{default-pipeline={cse,a c(cse)}}") {
+		t.Error("a string with a mistake and no inputs is not keyed by its text")
+	}
+}
+
 func TestFolderPart(t *testing.T) {
 	key := func(files ...string) pipeline.Key {
 		dir := t.TempDir()

@@ -184,6 +184,21 @@ func (r *resolver) lintName(f *model.Field, name string, t syntax.Token) {
 	}
 }
 
+// lintGap warns where a tab or newline alone ends the value of tokens[i], and the
+// tool would take the next option as more of that value without complaint.
+func (r *resolver) lintGap(f *model.Field, tokens []syntax.Token, i int) {
+	if i+1 == len(tokens) || tokens[i+1].Kind != syntax.Option || tokens[i].Bare() || f.Kind != model.String && f.Kind != model.Unknown {
+		return
+	}
+	if r.strict || r.entry == nil || r.entry.Home == nil || tokens[0].In(r.src) == "<" {
+		return // an error already, or text that no tool reads
+	}
+	if gap := (report.Span{Start: tokens[i].End, End: tokens[i+1].Start}); !strings.Contains(gap.In(r.src), " ") {
+		r.warnOption(gap, report.NoSpace, f, "the value of `"+f.Name+"` ends here, but mlir-opt would read on to the next space",
+			"add a space, or quote the whole value")
+	}
+}
+
 func (r *resolver) lintValue(f *model.Field, t syntax.Token, value report.Span) {
 	if t.Bare() || value.Start < value.End || f.List {
 		return

@@ -41,6 +41,9 @@ func FilePart(name, path string) KeyPart {
 // reads r once, for the first key that it is used in.
 func ReaderPart(name string, r io.Reader) KeyPart {
 	return KeyPart{name, sync.OnceValues(func() (string, error) {
+		if r == nil {
+			return "", errors.New("its reader is nil")
+		}
 		sum, err := content.Reader(r)
 		return "file " + sum, err
 	})}

@@ -29,7 +29,10 @@ type Registry struct{ tableHandle }
 func NewRegistry(sources ...Source) (*Registry, error) {
 	l := &layers{}
 	declared := model.Declared{}
-	for _, source := range sources {
+	for i, source := range sources {
+		if model.IsNil(source) {
+			return nil, fmt.Errorf("source %d of the registry is nil", i+1)
+		}
 		tables := []model.Table{model.TableOf(source)}
 		if inner, ok := tables[0].(*layers); ok {
 			tables = inner.tables

@@ -169,3 +169,20 @@ func TestConcurrentUse(t *testing.T) {
 		t.Errorf("the goroutines got %q", distinct)
 	}
 }
+
+func TestNilArgumentsAreErrors(t *testing.T) {
+	_, err := pipeline.Build(nil)
+	wantError(t, err, "is nil")
+	for _, source := range []pipeline.Source{nil, (*pipeline.Registry)(nil)} {
+		_, err = pipeline.NewRegistry(all, source)
+		wantError(t, err, "source 2 of the registry is nil")
+		_, err = pipeline.Bind[struct{}](source, "cse")
+		wantError(t, err, "no such pass")
+	}
+	_, err = parse(t, "cse", nil, pipeline.OnWarning(nil)).Key(pipeline.ReaderPart("in", nil))
+	wantError(t, err, "its reader is nil")
+	_, err = all.Parse("all{then=cse}", pipeline.Using(nil))
+	wantError(t, err, "unknown pass")
+	_, err = new(pipeline.Registry).Parse("cse")
+	wantError(t, err, "unknown pass")
+}

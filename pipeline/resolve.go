@@ -26,7 +26,9 @@ type resolver struct {
 func newResolver(text string, table model.Table, with []ParseOption) *resolver {
 	r := &resolver{src: text, table: table}
 	for _, apply := range with {
-		apply(&r.parseConfig)
+		if apply != nil {
+			apply(&r.parseConfig)
+		}
 	}
 	r.list = &report.List{File: r.filename, Source: text}
 	return r

@@ -70,6 +70,7 @@ func (r *resolver) options(schema *model.Schema, tokens []syntax.Token, depth in
 			values, shared = slices.Clone(values), false
 		}
 		r.lintName(f, name, t)
+		r.lintGap(f, tokens, i)
 		if v := &values[f.Index]; v.Given && f.List && len(v.Items) == cap(v.Items) {
 			v.Items = slices.Grow(v.Items, r.mentions(name, tokens[i:]))
 		}
@@ -168,11 +169,10 @@ func (r *resolver) item(f *model.Field, in report.Span, depth int) model.Value {
 		return model.Value{}
 	}
 	r.lintItem(f, in, canonical)
-	v := model.Scalar(canonical)
 	if f.HoldsPipeline {
-		v.Nodes = r.pipelineString(f, in, depth+1)
+		return r.pipelineString(f, in, depth+1)
 	}
-	return v
+	return model.Scalar(canonical)
 }
 
 func (r *resolver) stringMap(f *model.Field, in report.Span) model.Value {
@@ -219,33 +219,4 @@ func needsOuterAnchor(f *model.Field) diag.Diagnostic {
 		Code: report.BadValue, Option: f.Name, Message: "each pipeline of `" + f.Name + "` needs an anchor around it",
 		Hint: "write it like `func.func(cse)`",
 	}
-}
-
-// pipelineString lints a string that the tool will parse as a pipeline, and
-// returns what it could resolve, because the files named in it belong in the key.
-func (r *resolver) pipelineString(f *model.Field, in report.Span, depth int) []*model.Node {
-	inner := *r
-	inner.strict = true
-	if r.entry != nil && r.entry.Home != nil {
-		inner.table = r.entry.Home
-	}
-	demote := r.list.Demote
-	r.list.Demote = "in the pipeline that `" + f.Name + "` holds"
-	_, elements := inner.syntaxOf(in, depth, true)
-	nodes := inner.elements(elements, model.AnyAnchor, depth)
-	r.list.Demote, r.used = demote, inner.used
-	return nodes
-}
-
-// nodesInString is pipelineString for a value that came from no text.
-func nodesInString(home model.Table, f *model.Field, text string, list *report.List) []*model.Node {
-	r := newResolver(text, home, []ParseOption{AllowUnknown()})
-	var nodes []*model.Node
-	if in, ok := r.whole(); ok {
-		nodes = r.pipelineString(f, in, 1)
-	}
-	if err := r.finish(); err != nil {
-		list.Errorf(report.Nowhere, report.BadValue, "in `%s`: %v", f.Name, err).Option = f.Name
-	}
-	return nodes
 }

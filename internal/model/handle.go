@@ -1,6 +1,10 @@
 package model
 
-import "github.com/pipeopt/pipeopt/internal/report"
+import (
+	"reflect"
+
+	"github.com/pipeopt/pipeopt/internal/report"
+)
 
 // The public types embed these handles. Their methods are unexported, so this
 // module's packages can reach the model behind a public value, and users cannot.
@@ -16,8 +20,20 @@ func (h TableHandle) table() Table { return h.t }
 // HoldTable returns a handle on t.
 func HoldTable(t Table) TableHandle { return TableHandle{t} }
 
-// TableOf returns the table behind a definition, catalog or registry.
-func TableOf(s Source) Table { return s.table() }
+// TableOf returns the table behind a definition, catalog or registry. That of a
+// nil or zero one is empty.
+func TableOf(s Source) Table {
+	if IsNil(s) || s.table() == nil {
+		return Declared(nil)
+	}
+	return s.table()
+}
+
+// IsNil reports whether a Source or Element is nil, or a nil pointer.
+func IsNil(handle any) bool {
+	v := reflect.ValueOf(handle)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
+}
 
 // Element is a value that holds nodes, or the reason why it has none.
 type Element interface{ nodes() ([]*Node, error) }

@@ -16,9 +16,14 @@ import (
 type Value struct {
 	Present bool
 	Given   bool // the source named it; for display only, never for the key
-	Text    string
-	Items   []Value
-	Nodes   []*Node // a Pipeline, or what could be resolved of a string that holds one
+
+	// HidesInputs marks a string whose pipeline has mistakes, and so may name files
+	// or ask the host in a part that Nodes lacks.
+	HidesInputs bool
+
+	Text  string
+	Items []Value
+	Nodes []*Node // a Pipeline, or what could be resolved of a string that holds one
 }
 
 // Scalar returns the value with that canonical text.

@@ -35,6 +35,7 @@ const (
 	RepeatedAnchor  Code = "repeated-anchor"
 	Unschedulable   Code = "unschedulable"
 	CommaInValue    Code = "comma-in-value"
+	NoSpace         Code = "no-space"
 	EmptyValue      Code = "empty-value"
 	EmptyKey        Code = "empty-key"
 	Octal           Code = "octal"
