@@ -2,10 +2,10 @@ package pipeline
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // pipelineString lints a string that the tool will parse as a pipeline. Its value
@@ -30,12 +30,7 @@ func (r *resolver) pipelineString(f *model.Field, in report.Span, depth int) mod
 // mayHaveInputs reports whether any word of text names a pass whose key can depend
 // on more than its text. It needs no parse, since a name has only one spelling.
 func mayHaveInputs(text string, table model.Table) bool {
-	for text != "" {
-		word, rest := text, ""
-		if end := strings.IndexAny(text, "(){}<>,=\"' \t\n\v\f\r"); end >= 0 {
-			word, rest = text[:end], text[end+1:]
-		}
-		text = rest
+	for word := range syntax.Words(text) {
 		entry := table.Lookup(word)
 		if entry != nil && slices.ContainsFunc(entry.Fields, func(f *model.Field) bool { return !f.Plain }) {
 			return true

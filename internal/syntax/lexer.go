@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/report"
@@ -86,6 +87,23 @@ var endsName = func() (table [256]bool) {
 	}
 	return table
 }()
+
+// Words yields every run of text that could be the name of a pass, also inside
+// quotes and option values. The text need not be valid.
+func Words(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for i := 0; i <= len(text); i++ {
+			if i < len(text) && !endsName[text[i]] && strings.IndexByte(`="'`, text[i]) < 0 {
+				continue
+			}
+			if start < i && !yield(text[start:i]) {
+				return
+			}
+			start = i + 1
+		}
+	}
+}
 
 func (l *Lexer) name() {
 	src, i := l.Source[:l.end], l.at
