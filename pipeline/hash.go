@@ -182,7 +182,7 @@ func (w *keyWriter) options(pass string, schema *model.Schema, values []model.Va
 		return
 	}
 	block := schema.Block(depth)
-	if block.Whole && &values[0] == &schema.Defaults[0] {
+	if block.Whole && schema.SharesDefaults(values) {
 		w.text = append(w.text, block.Text...)
 		return
 	}

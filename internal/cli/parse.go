@@ -78,7 +78,7 @@ type memoKey struct {
 }
 
 func (m memo[T]) get(n *model.Node, render func() T) T {
-	if n.Groups != "" || len(n.Values) > 0 && &n.Values[0] != &n.Entry.Defaults[0] {
+	if n.Groups != "" || n.Entry != nil && !n.Entry.SharesDefaults(n.Values) {
 		return render()
 	}
 	key := memoKey{n.Name, n.Entry, n.Anchor}

@@ -139,6 +139,12 @@ func NewSchema(fields []*Field) (*Schema, error) {
 // Lookup returns the field with that name or alias, or nil.
 func (s *Schema) Lookup(name string) *Field { return s.byName[name] }
 
+// SharesDefaults reports whether values is Defaults itself, as it is for a pass
+// that was given no option. A copy that is merely equal does not count.
+func (s *Schema) SharesDefaults(values []Value) bool {
+	return len(values) == 0 || &values[0] == &s.Defaults[0]
+}
+
 // Names returns the names of the fields, sorted.
 func (s *Schema) Names() []string {
 	names := make([]string, len(s.Fields))
