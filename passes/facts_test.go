@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/canon"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/testenv"
+	"github.com/pipeopt/pipeopt/internal/render/canon"
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
 // These tests hold the declarations to the fact sheets, which are kept outside the module.

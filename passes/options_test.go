@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/canon"
-	"github.com/pipeopt/pipeopt/internal/jsonvalue"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/render/canon"
+	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
 	"github.com/pipeopt/pipeopt/passes/glow"
 	"github.com/pipeopt/pipeopt/passes/jitrt"
 	"github.com/pipeopt/pipeopt/passes/nnpa"

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/report"
-	"github.com/pipeopt/pipeopt/internal/suggest"
 )
 
 // Bind gives a typed view of a pass or pipeline of a catalog. What is built with

@@ -1,8 +1,8 @@
 package pipeline
 
 import (
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/report"
 )
 
 // The size of a text does not bound the size of what it means: five bytes can

@@ -7,9 +7,9 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
-	"github.com/pipeopt/pipeopt/internal/report"
 )
 
 // load returns the values of the struct at base. It applies every check that the

@@ -3,7 +3,7 @@ package pipeline
 import (
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/pipeopt/pipeopt/internal/content"
+	"github.com/pipeopt/pipeopt/internal/base/content"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
-	"github.com/pipeopt/pipeopt/internal/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 

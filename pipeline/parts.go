@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pipeopt/pipeopt/internal/content"
+	"github.com/pipeopt/pipeopt/internal/base/content"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
-	"github.com/pipeopt/pipeopt/internal/report"
 )
 
 // KeyPart adds something other than options to a key: the input, the target, the

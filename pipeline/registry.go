@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 

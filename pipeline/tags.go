@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/report"
-	"github.com/pipeopt/pipeopt/internal/suggest"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 

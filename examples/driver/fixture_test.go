@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/testenv"
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
 // asDriver makes the test binary act as the driver, for tests that need processes.

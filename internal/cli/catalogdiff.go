@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
-	"github.com/pipeopt/pipeopt/internal/upgrade"
 )
 
 func (a *app) catalogDiffCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pipeopt/pipeopt/internal/gen"
+	"github.com/pipeopt/pipeopt/internal/catalog/gen"
 )
 
 func (a *app) catalogGenCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pipeopt/pipeopt/internal/lint"
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 

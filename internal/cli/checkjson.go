@@ -6,9 +6,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/jsonvalue"
-	"github.com/pipeopt/pipeopt/internal/lint"
-	"github.com/pipeopt/pipeopt/internal/spool"
+	"github.com/pipeopt/pipeopt/internal/base/spool"
+	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
+	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 	"github.com/pipeopt/pipeopt/pipeline/diag"

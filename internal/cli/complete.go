@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pipeopt/pipeopt/internal/complete"
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/cli/complete"
 )
 
 // addCompletion adds the command that prints the scripts, and the hidden one that they call.

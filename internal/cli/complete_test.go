@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/testenv"
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
 // terminal is an interactive shell inside a tmux server of its own.

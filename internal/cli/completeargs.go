@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pipeopt/pipeopt/internal/complete"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/cli/complete"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 )
 

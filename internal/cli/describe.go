@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
 )
 
 func (a *app) describeCommand() *cobra.Command {

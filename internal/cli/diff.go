@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pipeopt/pipeopt/internal/keydiff"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/internal/keytext/keydiff"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
 	"github.com/pipeopt/pipeopt/internal/syntax"
-	"github.com/pipeopt/pipeopt/internal/textfile"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pipeopt/pipeopt/internal/jsonvalue"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/layered"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
-	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
 	"github.com/pipeopt/pipeopt/passes/nnpa"
 	"github.com/pipeopt/pipeopt/pipeline/config"
 	"github.com/pipeopt/pipeopt/pipeline/diag"

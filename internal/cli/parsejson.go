@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/jsonvalue"
+	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pipeopt/pipeopt/internal/version"
+	"github.com/pipeopt/pipeopt/internal/base/version"
 )
 
 func (a *app) rootCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/syntax"
-	"github.com/pipeopt/pipeopt/internal/textfile"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/pipeopt/pipeopt/internal/jsonvalue"
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
 )
 
 // stream is standard output or standard error. It keeps the first failed write,

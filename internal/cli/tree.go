@@ -4,9 +4,9 @@ import (
 	"bufio"
 	"fmt"
 
-	"github.com/pipeopt/pipeopt/internal/canon"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/render/canon"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 

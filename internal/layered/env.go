@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/report"
-	"github.com/pipeopt/pipeopt/internal/suggest"
 )
 
 // Env reads a variable for each option: prefix, then its name in upper case.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/report"
-	"github.com/pipeopt/pipeopt/internal/suggest"
 )
 
 // mention is one flag, as "--name" or "--name=value".

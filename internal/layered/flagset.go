@@ -4,8 +4,8 @@ import (
 	"flag"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/canon"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/render/canon"
 )
 
 // Bind defines a flag in set for each name of each option. The flags only record

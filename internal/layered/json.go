@@ -12,10 +12,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
-	"github.com/pipeopt/pipeopt/internal/textfile"
 )
 
 // File reads a JSON object from a file, or nothing if path is empty.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/report"
 )
 
 // LLVM reads flags as llvm::cl does. Its fields name options; see config.LLVM.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/canon"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/render/canon"
 )
 
 // Usage returns help for the flags of set: first the program's own and the options

@@ -1,9 +1,9 @@
 package layered
 
 import (
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
-	"github.com/pipeopt/pipeopt/internal/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/printable"
-	"github.com/pipeopt/pipeopt/internal/report"
-	"github.com/pipeopt/pipeopt/internal/suggest"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 

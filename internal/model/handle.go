@@ -3,7 +3,7 @@ package model
 import (
 	"reflect"
 
-	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
 // The public types embed these handles. Their methods are unexported, so this

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
 // Lexer turns text into tokens. It also matches brackets, because it has to

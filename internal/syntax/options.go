@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
 // optionScan is the state of reading one run of options.

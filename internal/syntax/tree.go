@@ -5,7 +5,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
 // The limits of a spec. Real ones stay below 60 KB and 7 levels; these keep the

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/report"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
 // Whole returns the span of all of s.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/pipeopt/pipeopt/internal/probe"
-	"github.com/pipeopt/pipeopt/internal/testenv"
+	"github.com/pipeopt/pipeopt/internal/catalog/probe"
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -32,7 +32,7 @@ func TestEveryTextOptionIsMarkedOrListedAsPlain(t *testing.T) {
 				id := e.Name + " " + f.Name
 				_, plain := used[id]
 				if marked := f.File || f.HoldsPipeline || f.Host != nil; catalogfile.Markable(f) && marked == plain {
-					t.Errorf("%s: %s must be either in internal/probe/marks.go or in testdata/unmarked.txt", name, id)
+					t.Errorf("%s: %s must be either in internal/catalog/probe/marks.go or in testdata/unmarked.txt", name, id)
 				}
 				if plain {
 					used[id] = true

@@ -7,12 +7,12 @@ import (
 	_ "embed"
 	"sync"
 
-	"github.com/pipeopt/pipeopt/internal/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
-//go:generate go run ../../internal/probe/builtin mlir-opt-19 mlir-19.json
-//go:generate go run ../../internal/probe/builtin mlir-opt-22 mlir-22.json
+//go:generate go run ../../internal/catalog/probe/builtin mlir-opt-19 mlir-19.json
+//go:generate go run ../../internal/catalog/probe/builtin mlir-opt-22 mlir-22.json
 
 var (
 	//go:embed mlir-19.json

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"

@@ -6,8 +6,8 @@ package catalog
 import (
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/catalogfile"
-	"github.com/pipeopt/pipeopt/internal/textfile"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 )
 
 // Catalog describes one release of a tool. It is a source for

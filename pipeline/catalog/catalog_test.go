@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/pipeopt/pipeopt/internal/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 	"github.com/pipeopt/pipeopt/pipeline/diag"

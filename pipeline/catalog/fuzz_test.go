@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/catalogfile"
-	"github.com/pipeopt/pipeopt/internal/gen"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/gen"
+	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/printable"
-	"github.com/pipeopt/pipeopt/internal/upgrade"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/testenv"
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
 // A bench is a scratch folder in which a test compiles programs and libraries.

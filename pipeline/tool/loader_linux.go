@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
 // loaderTimeout ends a loader that hangs; listing takes milliseconds.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/testenv"
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
 func TestReplacingChangesAndMovingDoesNot(t *testing.T) {

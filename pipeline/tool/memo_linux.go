@@ -16,8 +16,8 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/sys/unix"
 
-	"github.com/pipeopt/pipeopt/internal/content"
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/content"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
 // runningExecutable opens the file that was started, even once it is replaced.

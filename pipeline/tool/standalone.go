@@ -8,8 +8,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/content"
-	"github.com/pipeopt/pipeopt/internal/printable"
+	"github.com/pipeopt/pipeopt/internal/base/content"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
 // standaloneIdentity identifies a macOS or Windows executable by its content,

@@ -1,5 +1,0 @@
-// Package api holds only a test, which compares what the public packages export
-// with testdata/api.txt. After adding a name on purpose, record it with
-//
-//	go test ./internal/api -update
-package api
