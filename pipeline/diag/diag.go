@@ -26,6 +26,16 @@ type Position struct {
 	Column int `json:"column"` // Unicode code points, from 1
 }
 
+// Edit replaces a range of a text. The zero value changes nothing.
+type Edit struct {
+	Start Position `json:"start"`
+	End   Position `json:"end"` // just past the last byte; equal to Start for an insertion
+	Text  string   `json:"text"`
+}
+
+// IsZero reports whether e is no edit at all.
+func (e Edit) IsZero() bool { return e == Edit{} }
+
 // Diagnostic is one problem.
 type Diagnostic struct {
 	Severity Severity `json:"severity"`
@@ -38,6 +48,11 @@ type Diagnostic struct {
 	Start    Position `json:"start"`
 	End      Position `json:"end"` // just past the last byte
 	Source   string   `json:"-"`   // the line that Start lies in
+
+	// Edit mends the problem, where the mend is certain. Guess is the text that the
+	// hint proposes where a person has to choose. At most one of the two is set.
+	Edit  Edit `json:"edit,omitzero"`
+	Guess Edit `json:"-"`
 }
 
 // String returns "file:line:col: severity: message [code]", leaving out the

@@ -65,7 +65,17 @@ func (l *List) Add(at Span, d diag.Diagnostic) {
 		add = l.Warnf
 	}
 	added := add(at, d.Code, "%s", d.Message)
-	added.Hint, added.Pass, added.Option = d.Hint, d.Pass, d.Option
+	added.Hint = d.Hint
+	added.Pass = d.Pass
+	added.Option = d.Option
+	added.Edit = d.Edit
+	added.Guess = d.Guess
+}
+
+// Replace returns the edit that puts text in place of a span. [Locate] fills in
+// its lines and columns.
+func Replace(at Span, text string) diag.Edit {
+	return diag.Edit{Start: diag.Position{Offset: at.Start}, End: diag.Position{Offset: at.End}, Text: text}
 }
 
 func (l *List) add(count int, severity diag.Severity, at Span, code Code, format string, args []any) *diag.Diagnostic {
@@ -138,7 +148,17 @@ func Locate(src string, items []diag.Diagnostic) {
 		d.Start, d.End = at, advance(src, at, d.End.Offset)
 		line, _, _ := strings.Cut(src[strings.LastIndexByte(src[:at.Offset], '\n')+1:], "\n")
 		d.Source = strings.TrimSuffix(line, "\r")
+		locateEdit(src, &d.Edit)
+		locateEdit(src, &d.Guess)
 	}
+}
+
+func locateEdit(src string, e *diag.Edit) {
+	if e.IsZero() {
+		return
+	}
+	e.Start = advance(src, diag.Position{Line: 1, Column: 1}, e.Start.Offset)
+	e.End = advance(src, e.Start, e.End.Offset)
 }
 
 func advance(src string, at diag.Position, to int) diag.Position {
