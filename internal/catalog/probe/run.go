@@ -1,21 +1,15 @@
 package probe
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
 )
-
-// maxOutput bounds each stream of one start. Upstream's help has 0.6 MiB.
-const maxOutput = 16 << 20
 
 // runner starts the tool.
 type runner struct {
@@ -38,34 +32,28 @@ func (r *runner) run(ctx context.Context, args ...string) outcome {
 	defer func() { <-r.slots }()
 	r.started()
 
-	ctx, stop := context.WithTimeout(ctx, r.timeout)
-	defer stop()
-	stdout, stderr := &capped{full: stop}, &capped{full: stop}
-	cmd := exec.CommandContext(ctx, r.path, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = r.dir, stdout, stderr
-	// Many probes abort on purpose, and a symbolised backtrace costs six starts.
-	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1", "TMPDIR="+r.dir)
-	cmd.WaitDelay = time.Second
-	endChildrenToo(cmd)
-	err := cmd.Run()
+	command := process.Command{Path: r.path, Args: args, Timeout: r.timeout}
+	command.Env = process.NoBacktrace() // many probes abort on purpose
+	result, err := process.Run(ctx, process.Scratch{Dir: r.dir}.Confine(command))
 
-	out := outcome{stdout: stdout.text(), stderr: stderr.text()}
-	var exit *exec.ExitError
+	out := outcome{stdout: unixLines(result.Stdout), stderr: unixLines(result.Stderr)}
 	switch {
-	case stdout.overflowed || stderr.overflowed:
-		out.mishap = fmt.Sprintf("printed more than %d MiB", maxOutput>>20)
-	case err == nil:
-	case ctx.Err() != nil:
-		out.mishap, out.hung = fmt.Sprintf("did not end within %s", r.timeout), true
-	case !errors.As(err, &exit):
+	case err != nil:
 		out.mishap = "could not be run: " + err.Error()
-	case !exit.Exited():
+	case result.How == process.Flooded:
+		out.mishap = fmt.Sprintf("printed more than %d MiB", process.DefaultMaxOutput>>20)
+	case result.How == process.Hung:
+		out.mishap = fmt.Sprintf("did not end within %s", r.timeout)
+		out.hung = true
+	case result.How == process.Signaled:
 		out.mishap = "crashed"
-	case exit.ExitCode() != 1: // 1 is how the tool refuses a probe
-		out.mishap = fmt.Sprintf("ended with status %d", exit.ExitCode())
+	case result.Status > 1: // 1 is how the tool refuses a probe
+		out.mishap = result.Ending.String()
 	}
 	return out
 }
+
+func unixLines(output []byte) string { return strings.ReplaceAll(string(output), "\r\n", "\n") }
 
 // reason says why the outcome told us nothing, to follow "the tool".
 func (o outcome) reason() string {
@@ -87,31 +75,20 @@ func (o outcome) reason() string {
 	return "gave no answer"
 }
 
-// capped is a buffer that calls full instead of growing past maxOutput.
-type capped struct {
-	buffer     bytes.Buffer
-	full       func()
-	overflowed bool
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	if c.overflowed = c.overflowed || c.buffer.Len()+len(p) > maxOutput; c.overflowed {
-		c.full()
-		return len(p), nil
-	}
-	return c.buffer.Write(p)
-}
-
-func (c *capped) text() string { return strings.ReplaceAll(c.buffer.String(), "\r\n", "\n") }
-
 // maxBatch keeps a command line within the 32 KB that Windows allows.
 const maxBatch = 128
 
 // bisect hands the items to try in batches, concurrently. A batch for which try
 // returns false is tried again in halves, down to single items.
 func bisect[T any](ctx context.Context, items []T, try func([]T) bool) {
-	if len(items) == 0 || ctx.Err() != nil || len(items) <= maxBatch && try(items) || len(items) == 1 {
+	if len(items) == 0 || ctx.Err() != nil {
 		return
+	}
+	if len(items) <= maxBatch {
+		settled := try(items)
+		if settled || len(items) == 1 {
+			return
+		}
 	}
 	half := len(items) / 2
 	each([][]T{items[:half], items[half:]}, func(part []T) { bisect(ctx, part, try) })
