@@ -59,6 +59,7 @@ func Define[T any](info Info, build func(*Builder, *T)) (*Definition[T], error) 
 	entry := &model.Entry{
 		Schema: p.schema, Name: info.Name, Aliases: slices.Clone(info.Aliases), Anchor: info.Anchor,
 		Version: info.Version, Help: info.Help, Deprecated: info.Deprecated, Pipeline: info.Opaque || build != nil,
+		GoType: reflect.TypeFor[T](),
 	}
 	if build != nil {
 		entry.Build = func(values []model.Value) ([]*model.Node, error) {

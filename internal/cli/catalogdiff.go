@@ -8,6 +8,8 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
@@ -22,21 +24,22 @@ renames, and changed defaults, types, anchors and marks. It exits with 0 whateve
 To see only what affects your files, use "pipeopt check --from OLD".`,
 		Example: `  pipeopt catalog diff mlir-19 mlir-22
   pipeopt catalog diff mlir-22 my-opt.json --json`,
-		Args: takes(2, "two catalogs, the older first"),
+		Args: console.Takes(2, "two catalogs, the older first"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			d, err := compareCatalogs(args[0], args[1], all)
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				return writeJSON(a.stdout, d)
+				return console.WriteJSON(a.Stdout, d)
 			}
-			d.write(a.stdout)
+			d.write(a.Stdout)
 			return nil
 		},
 	}
 	cmd.Flags().BoolVarP(&all, "all", "a", false, "show the test-* entries too")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	commands.ArgumentsAre(cmd, commands.Catalogs)
 	return cmd
 }
 
@@ -68,8 +71,8 @@ func compareCatalogs(oldName, newName string, all bool) (*catalogDiff, error) {
 	return d, nil
 }
 
-func (d *catalogDiff) write(out *stream) {
-	out.printf("%s → %s\n", printable.Line(d.Old), printable.Line(d.New))
+func (d *catalogDiff) write(out *console.Stream) {
+	out.Printf("%s → %s\n", printable.Line(d.Old), printable.Line(d.New))
 	// What can break a pipeline comes first.
 	for _, section := range []struct {
 		heading  string
@@ -88,25 +91,25 @@ func (d *catalogDiff) write(out *stream) {
 		{"New passes", upgrade.Added, false},
 		{"New options", upgrade.Added, true},
 	} {
-		var rows []row
+		var rows []console.Row
 		for _, c := range d.Changes {
 			if c.Kind == section.kind && (c.Option != "") == section.ofOption {
 				rows = append(rows, catalogChangeRow(c))
 			}
 		}
 		if rows != nil {
-			out.printf("\n%s (%d)\n", out.paint(bold, section.heading), len(rows))
-			out.table("  ", rows)
+			out.Printf("\n%s (%d)\n", out.Paint(console.Bold, section.heading), len(rows))
+			out.Table("  ", rows)
 		}
 	}
 	if d.Hidden > 0 {
-		out.printf("\nChanges to test-* entries (%d) show with --all.\n", d.Hidden)
+		out.Printf("\nChanges to test-* entries (%d) show with --all.\n", d.Hidden)
 	} else if len(d.Changes) == 0 {
-		out.printf("\nNo pass or option differs.\n")
+		out.Printf("\nNo pass or option differs.\n")
 	}
 }
 
-func catalogChangeRow(c upgrade.Change) row {
+func catalogChangeRow(c upgrade.Change) console.Row {
 	subject := c.Pass
 	if c.Option != "" {
 		subject += "{" + c.Option + "}"
@@ -130,5 +133,5 @@ func catalogChangeRow(c upgrade.Change) row {
 	default:
 		detail = cmp.Or(c.Old, "none") + " → " + cmp.Or(c.New, "none")
 	}
-	return row{cells: []string{subject, detail}}
+	return console.Row{Cells: []string{subject, detail}}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/catalog/gen"
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
 )
 
 func (a *app) catalogGenCommand() *cobra.Command {
@@ -20,17 +21,20 @@ text and key as the parsed one.`,
 		Example: `  pipeopt catalog gen --package passes -o passes/passes.go canonicalize cse
   pipeopt catalog gen --catalog my-opt.json --package myopt`,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if _, err := a.registry(); err != nil {
-				return err
-			}
-			source, err := gen.Source(a.catalog, cmp.Or(pkg, os.Getenv("GOPACKAGE"), "passes"), args)
+			release, err := a.Release()
 			if err != nil {
 				return err
 			}
-			return a.output(file, source)
+			source, err := gen.Source(release.Catalog, cmp.Or(pkg, os.Getenv("GOPACKAGE"), "passes"), args)
+			if err != nil {
+				return err
+			}
+			return a.Output(file, source)
 		},
 	}
 	cmd.Flags().StringVar(&pkg, "package", "", "the `NAME` of the Go package (default: that of go generate, else passes)")
 	cmd.Flags().StringVarP(&file, "output", "o", "", "write this `FILE`")
+	commands.ArgumentsAre(cmd, commands.Passes)
+	commands.FlagsTake(cmd, commands.Files, "output")
 	return cmd
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
@@ -36,18 +38,20 @@ No probe can see that an option names an input file, holds a pipeline or asks th
 Upstream's options get those marks; add them to the file for your own.`,
 		Example: `  pipeopt catalog import build/bin/my-opt -o my-opt.json
   pipeopt check --catalog my-opt.json test/`,
-		Args: takes(1, "one tool, such as mlir-opt"),
+		Args: console.Takes(1, "one tool, such as mlir-opt"),
 		RunE: c.run,
 	}
 	cmd.Flags().StringVarP(&c.file, "output", "o", "", "write this `FILE`, and keep the marks that it has")
 	cmd.Flags().StringArrayVar(&c.marks, "marks", nil, "take over the marks of this `CATALOG`")
 	cmd.Flags().DurationVar(&c.config.Timeout, "timeout", probe.DefaultTimeout, "the time limit for each start of the tool")
+	commands.FlagsTake(cmd, commands.Files, "output")
+	commands.FlagsTake(cmd, commands.Catalogs, "marks")
 	return cmd
 }
 
 func (c *catalogImport) run(cmd *cobra.Command, args []string) error {
 	if c.config.Timeout <= 0 {
-		return usageError(cmd, "--timeout must be above zero")
+		return console.UsageError(cmd, "--timeout must be above zero")
 	}
 	if err := c.loadMarks(); err != nil {
 		return err
@@ -56,12 +60,12 @@ func (c *catalogImport) run(cmd *cobra.Command, args []string) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	line := statusLine{stream: c.stderr}
+	line := console.NewStatusLine(c.Stderr)
 	c.config.Progress = func(p probe.Progress) {
-		line.show(fmt.Sprintf("step %d of %d, probe %d: %s", p.Step, p.Steps, p.Starts, p.Stage))
+		line.Show(fmt.Sprintf("step %d of %d, probe %d: %s", p.Step, p.Steps, p.Starts, p.Stage))
 	}
 	result, err := probe.Import(ctx, args[0], c.config)
-	line.show("")
+	line.Show("")
 	if ctx.Err() != nil {
 		return errors.New("the import was interrupted")
 	}
@@ -69,16 +73,16 @@ func (c *catalogImport) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	for _, problem := range result.Problems {
-		c.show(problem)
+		c.Show(problem)
 	}
-	return c.output(c.file, result.Encode(true))
+	return c.Output(c.file, result.Encode(true))
 }
 
 func (c *catalogImport) loadMarks() error {
 	if info, err := os.Stat(c.file); err == nil && c.file != "-" && info.Mode().IsRegular() && info.Size() > 0 {
 		old, err := catalog.Load(c.file)
 		if err != nil {
-			return exitError{c.showError(err), report.Fail(report.Invalid, "mend it or remove it",
+			return console.ExitError{Status: c.ShowError(err), Err: report.Fail(report.Invalid, "mend it or remove it",
 				"%s is not replaced, because any marks in it would be lost", printable.Quote(c.file))}
 		}
 		c.config.Marks = append(c.config.Marks, model.TableOf(old))
@@ -91,18 +95,4 @@ func (c *catalogImport) loadMarks() error {
 		c.config.Marks = append(c.config.Marks, model.TableOf(other))
 	}
 	return nil
-}
-
-// statusLine is a line of a terminal that is written over. Elsewhere it is nothing.
-type statusLine struct {
-	*stream
-	width int
-}
-
-// show replaces the line with text, which is ASCII.
-func (l *statusLine) show(text string) {
-	if l.terminal {
-		l.printf("%-*s\r", l.width, text)
-		l.width = len(text)
-	}
 }

@@ -80,8 +80,8 @@ func TestFailedOutputIsTrouble(t *testing.T) {
 
 func TestEveryCommandHasExamples(t *testing.T) {
 	_, help, _ := runWith(nil, "--help")
-	_, listed, _ := strings.Cut(help, "Available Commands:")
-	commands := regexp.MustCompile(`(?m)^  (\w+) `).FindAllStringSubmatch(listed, -1)
+	_, listed, _ := strings.Cut(help, "Usage:")
+	commands := regexp.MustCompile(`(?m)^  (\w+)  +[A-Z]`).FindAllStringSubmatch(listed, -1)
 	if len(commands) < 10 {
 		t.Fatalf("too few commands in\n%s", help)
 	}

@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/pipeopt/pipeopt/internal/base/version"
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 )
 
 func (a *app) rootCommand() *cobra.Command {
@@ -26,30 +26,25 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
+	root.SetIn(a.Stdin)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
 	root.SetVersionTemplate("pipeopt {{.Version}}\n")
-	root.SetFlagErrorFunc(a.flagError)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return console.UsageError(cmd, "%v", err) })
+	root.CompletionOptions.DisableDefaultCmd = true
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.catalogName, "catalog", "", "the passes to know: mlir-22, mlir-19 or a `FILE` (default $PIPEOPT_CATALOG, else "+defaultCatalog+")")
-	flags.BoolVar(&a.allowUnknown, "allow-unknown", false, "keep passes that the catalog lacks, as they are written")
-	flags.StringSliceVar(&a.noWarn, "no-warn", nil, "hide the warnings with this `CODE`, or all")
+	flags.StringVar(&a.CatalogName, "catalog", "",
+		"the passes to know: "+strings.Join(a.Catalogs, ", ")+" or a `FILE` (default $PIPEOPT_CATALOG, else "+defaultCatalog+")")
+	commands.FlagsTake(root, commands.Catalogs, "catalog")
+	a.BindFlags(flags)
 
-	root.AddCommand(
-		a.parseCommand(), a.canonCommand(), a.keyCommand(), a.fmtCommand(), a.listCommand(), a.describeCommand(),
-		a.optionsCommand(), a.checkCommand(), a.diffCommand(), a.catalogCommand(),
-	)
-	a.addCompletion(root)
-	return root
-}
-
-// flagError adds a way out to a complaint about the flags.
-func (a *app) flagError(cmd *cobra.Command, err error) error {
-	var unknown *pflag.NotExistError
-	if errors.As(err, &unknown) && strings.Contains(cmd.Use, "SPEC") {
-		return usageError(cmd, "%v; flags for mlir-opt go after --", err)
+	root.AddGroup(commands.Groups()...)
+	for _, cmd := range append(a.Commands(), a.CompletionCommands()...) {
+		cmd.Example = examples[cmd.Name()]
+		root.AddCommand(cmd)
 	}
-	return usageError(cmd, "%v", err)
+	root.AddCommand(a.catalogCommand())
+	commands.OtherFlagsTakeWords(root)
+	return root
 }

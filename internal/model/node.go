@@ -1,6 +1,7 @@
 package model
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -20,6 +21,9 @@ type Entry struct {
 	Anchor     string // empty if it runs anywhere; AnyAnchor if only under `any`
 	Pipeline   bool
 	Version    string // of a Go declaration
+
+	// GoType is the option struct of a Go declaration.
+	GoType reflect.Type
 
 	// Build, if not nil, returns a pipeline's steps, themselves not yet expanded.
 	Build func([]Value) ([]*Node, error)

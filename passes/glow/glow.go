@@ -13,6 +13,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/passes/internal/declare"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/config"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -55,3 +56,6 @@ func (o *Options) Warnings() []diag.Diagnostic {
 func items(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 }
+
+// FlagStyle says that Glow reads its flags with gflags.
+func (*Options) FlagStyle() config.Style { return config.Style{GFlags: true} }

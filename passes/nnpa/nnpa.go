@@ -37,6 +37,8 @@ func New(zdnn accel.Version) *accel.Accelerator[Options] {
 	return a
 }
 
+const flagsVariable = "ONNX_MLIR_FLAGS"
+
 func dialect() config.LLVM {
 	return config.LLVM{
 		ValueFlags: []string{"opt-level", "emission-target", "nnpa-emission-target"},
@@ -48,4 +50,9 @@ func dialect() config.LLVM {
 func Flags(args []string) config.Source { return dialect().Flags(args) }
 
 // Env reads such flags from the variable ONNX_MLIR_FLAGS.
-func Env() config.Source { return dialect().EnvFlags("ONNX_MLIR_FLAGS") }
+func Env() config.Source { return dialect().EnvFlags(flagsVariable) }
+
+// FlagStyle says that the options are given as [Flags] and [Env] read them.
+func (*Options) FlagStyle() config.Style {
+	return config.Style{LLVM: dialect(), FlagsVariable: flagsVariable}
+}

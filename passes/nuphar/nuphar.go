@@ -5,7 +5,10 @@
 // config.Settings and config.Env("") imitate.
 package nuphar
 
-import "github.com/pipeopt/pipeopt/pipeline"
+import (
+	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/config"
+)
 
 // Pipeline is nuphar, the whole code generator. It has no expansion.
 var Pipeline = pipeline.MustDefine[Options](pipeline.Info{
@@ -42,3 +45,6 @@ type Options struct {
 	DumpLower      pipeline.Option[string] `opt:"codegen_dump_lower,optional,nokey,nocase" enum:"verbose,concise,*" group:"debug" help:"Log functions after lowering"`
 	DumpSchedule   pipeline.Option[string] `opt:"codegen_dump_schedule,optional,nokey,nocase" enum:"verbose,concise,*" group:"debug" help:"Log the schedules that were chosen"`
 }
+
+// FlagStyle says that Nuphar takes a string of settings, and flags in the way of gflags.
+func (*Options) FlagStyle() config.Style { return config.Style{GFlags: true, OnlySettings: true} }

@@ -42,3 +42,17 @@ func (c LLVM) Flags(args []string) Source { return layered.LLVM(c).Flags(args) }
 // EnvFlags reads the flags that a variable holds, if it is set. White space
 // separates them; quotes and backslashes protect it.
 func (c LLVM) EnvFlags(variable string) Source { return layered.LLVM(c).EnvFlags(variable) }
+
+// Style says how people are used to giving a set of options. An option struct declares
+// it with the method
+//
+//	FlagStyle() config.Style
+//
+// and the `options` command of package cli follows it. The zero value reads flags as
+// llvm::cl does.
+type Style struct {
+	GFlags        bool   // flags are read by [GFlags], not by LLVM
+	LLVM          LLVM   // the spelling of llvm::cl's flags
+	FlagsVariable string // a variable that holds such flags, if there is one
+	OnlySettings  bool   // text is always read by [Settings], never by [Spec]
+}

@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"github.com/spf13/cobra"
@@ -6,23 +6,21 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-func (a *app) keyCommand() *cobra.Command {
+func (a *App) keyCommand() *cobra.Command {
 	var explain, digest bool
-	var parts keyParts
+	var parts KeyParts
 	cmd := &cobra.Command{
-		Use:   "key SPEC",
-		Short: "Print a pipeline's cache key",
+		Use:     "key SPEC",
+		GroupID: GroupKeys,
+		Short:   "Print a pipeline's cache key",
 		Long: `Print the cache key of a pipeline: the XXH64 of its key text, in hex. The key covers
 every pass and option, the files that options name, and the parts that you add.`,
-		Example: `  pipeopt key 'builtin.module(func.func(cse))'
-  pipeopt key --explain 'pipeline<vectorize>'
-  pipeopt key --sha256 --tool mlir-opt-22 --file input=kernel.mlir -f lower.pipeline`,
 	}
 	cmd.Flags().BoolVar(&explain, "explain", false, "print the key text in place of its hash")
 	cmd.Flags().BoolVar(&digest, "sha256", false, "print the SHA-256 digest, for a cache that people share")
-	parts.bind(cmd)
+	parts.Bind(cmd)
 	return a.specCommand(cmd, func(p *pipeline.Pipeline) error {
-		added, err := parts.collect()
+		added, err := parts.Collect()
 		if err != nil {
 			return err
 		}
@@ -31,11 +29,11 @@ every pass and option, the files that options name, and the parts that you add.`
 		case err != nil:
 			return err
 		case explain:
-			a.stdout.result(key.Text())
+			a.Stdout.Result(key.Text())
 		case digest:
-			a.stdout.printf("%x\n", key.Digest())
+			a.Stdout.Printf("%x\n", key.Digest())
 		default:
-			a.stdout.printf("%s\n", key)
+			a.Stdout.Printf("%s\n", key)
 		}
 		return nil
 	})

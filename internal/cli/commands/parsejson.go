@@ -1,10 +1,11 @@
-package cli
+package commands
 
 import (
 	"bufio"
 	"encoding/json"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -38,15 +39,15 @@ func newJSONTree[T any](head T) jsonTree {
 }
 
 // writeParseJSON writes the whole document, or nothing.
-func writeParseJSON(out *stream, head parseHead, steps []pipeline.Step, expand bool) error {
+func writeParseJSON(out *console.Stream, head parseHead, steps []pipeline.Step, expand bool) error {
 	root := newJSONTree(head)
 	if root.grow(steps, expand, memo[jsonTree]{}); root.err != nil {
 		return root.err
 	}
-	buffer := out.buffered()
+	buffer := out.Buffered()
 	root.write(buffer, "")
-	put(buffer, "\n")
-	flush(buffer)
+	console.Put(buffer, "\n")
+	console.Flush(buffer)
 	return nil
 }
 
@@ -85,19 +86,19 @@ func (t *jsonTree) write(w *bufio.Writer, margin string) {
 	for rest, more := strings.TrimSuffix(t.head, "\n}\n"), true; more; {
 		var line string
 		if line, rest, more = strings.Cut(rest, "\n"); more {
-			put(w, margin, line, "\n")
+			console.Put(w, margin, line, "\n")
 		} else {
-			put(w, margin, line, ",\n", margin, `  "steps": [`)
+			console.Put(w, margin, line, ",\n", margin, `  "steps": [`)
 		}
 	}
 	if len(t.steps) > 0 {
 		inner, before := margin+"    ", "\n"
 		for i := range t.steps {
-			put(w, before)
+			console.Put(w, before)
 			t.steps[i].write(w, inner)
 			before = ",\n"
 		}
-		put(w, "\n", margin, "  ")
+		console.Put(w, "\n", margin, "  ")
 	}
-	put(w, "]\n", margin, "}")
+	console.Put(w, "]\n", margin, "}")
 }

@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"cmp"
@@ -12,12 +12,11 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/complete"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/passes/mlir"
 )
 
 // completer completes the arguments of commands and the values of flags.
 type completer struct {
-	*app
+	*App
 	afterDash bool                 // the word stands after --
 	offered   []complete.Candidate // by the last call of offer
 }
@@ -29,45 +28,54 @@ const (
 	goesOn    = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 )
 
-// teach sets the completion of cmd and its subcommands. It goes by the names that
-// their help gives to arguments and values, such as SPEC and CATALOG.
+// teach sets the completion of cmd and its subcommands from what they declare.
 func (c *completer) teach(cmd *cobra.Command) {
-	switch _, operands, _ := strings.Cut(cmd.Use, " "); {
-	case cmd.HasSubCommands():
-	case strings.HasPrefix(operands, "SPEC"), operands == "A B":
-		cmd.ValidArgsFunction = c.spec
-	case strings.HasPrefix(operands, "NAME"), operands == "[WORD]", operands == "[PASS...]":
-		cmd.ValidArgsFunction = c.name
-	case operands == "OLD NEW":
-		cmd.ValidArgsFunction = catalogNames
+	if kind, ok := cmd.Annotations[operandAnnotation]; ok {
+		cmd.ValidArgsFunction = c.completion(Operand(kind))
 	}
-	teachFlag := func(flag *pflag.Flag) {
-		var values cobra.CompletionFunc
-		switch placeholder, _ := pflag.UnquoteUsage(flag); {
-		case flag.Name == "catalog" || placeholder == "CATALOG":
-			values = catalogNames
-		case placeholder == "OP":
-			values = c.anchor
-		case !slices.ContainsFunc([]string{"FILE", "PATH", "PROGRAM"}, func(word string) bool { return strings.Contains(placeholder, word) }):
-			values = cobra.NoFileCompletions
-		default:
-			return
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if kind := flag.Annotations[operandAnnotation]; kind != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, c.completion(Operand(kind[0]))) // one that the flag has already stays
 		}
-		_ = cmd.RegisterFlagCompletionFunc(flag.Name, values) // one that the flag has already stays
-	}
-	cmd.LocalFlags().VisitAll(teachFlag)
+	})
 	for _, sub := range cmd.Commands() {
 		c.teach(sub)
 	}
 }
 
-func catalogNames(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
-	return slices.DeleteFunc(mlir.Names(), func(name string) bool { return !strings.HasPrefix(name, word) }), orFiles
+func (c *completer) completion(kind Operand) cobra.CompletionFunc {
+	switch kind {
+	case Specs:
+		return c.spec
+	case SpecsOrFiles:
+		return c.specOrFile
+	case OnePass:
+		return c.onePass
+	case Passes:
+		return c.pass
+	case Anchors:
+		return c.anchor
+	case Catalogs:
+		return c.catalog
+	case Files:
+		return cobra.FixedCompletions(nil, orFiles)
+	}
+	return cobra.NoFileCompletions
+}
+
+func (c *completer) catalog(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
+	var names []string
+	for _, name := range c.Catalogs {
+		if strings.HasPrefix(name, word) {
+			names = append(names, name)
+		}
+	}
+	return names, orFiles
 }
 
 // table returns the selected passes, and none if the catalog cannot be read.
 func (c *completer) table() model.Table {
-	registry, err := c.registry()
+	registry, err := c.Registry()
 	if err != nil {
 		return model.Declared{}
 	}
@@ -92,14 +100,19 @@ func (c *completer) spec(cmd *cobra.Command, _ []string, word string) ([]string,
 		return c.offer(complete.Flag(c.table(), flag)), goesOn
 	}
 	anchor, _ := cmd.Flags().GetString("anchor") // empty where there is no such flag
-	found := complete.Spec(c.table(), word, anchor)
-	// diff takes files too, and those come first until a bracket shows that this is none.
-	if cmd.Name() == "diff" && !strings.ContainsAny(word, "({<,") {
-		if word == "" || len(found) == 0 || startsFileName(word) {
-			return nil, orFiles
-		}
+	return c.offer(complete.Spec(c.table(), word, anchor)), goesOn
+}
+
+// specOrFile prefers files until a bracket shows that the word is none.
+func (c *completer) specOrFile(cmd *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {
+	lines, directive := c.spec(cmd, args, word)
+	if _, isFlag := c.flagged(word); isFlag || strings.ContainsAny(word, "({<,") {
+		return lines, directive
 	}
-	return c.offer(found), goesOn
+	if word == "" || len(lines) == 0 || startsFileName(word) {
+		return c.offer(nil), orFiles
+	}
+	return lines, directive
 }
 
 func startsFileName(word string) bool {
@@ -107,9 +120,13 @@ func startsFileName(word string) bool {
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), word) })
 }
 
-func (c *completer) name(cmd *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {
-	if len(args) == 0 || strings.HasSuffix(cmd.Use, "...]") && strings.Contains(cmd.Use, "PASS") {
-		return c.offer(complete.Name(c.table(), word)), wholeWord
+func (c *completer) pass(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
+	return c.offer(complete.Name(c.table(), word)), wholeWord
+}
+
+func (c *completer) onePass(cmd *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		return c.pass(cmd, args, word)
 	}
 	if flag, ok := c.flagged(word); ok {
 		return c.offer(complete.Option(c.table(), args[0], flag)), goesOn

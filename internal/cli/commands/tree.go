@@ -1,10 +1,10 @@
-package cli
+package commands
 
 import (
 	"bufio"
-	"fmt"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/canon"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -12,29 +12,29 @@ import (
 
 // tree draws a pipeline for people.
 type tree struct {
-	out    *stream
+	out    *console.Stream
 	buffer *bufio.Writer // in front of out
 	tables memo[[]string]
 	expand bool
 }
 
-func drawTree(out *stream, steps []pipeline.Step, expand bool) {
-	t := tree{out, out.buffered(), memo[[]string]{}, expand}
+func drawTree(out *console.Stream, steps []pipeline.Step, expand bool) {
+	t := tree{out, out.Buffered(), memo[[]string]{}, expand}
 	for _, step := range steps {
 		t.step(step, "", "")
 	}
-	put(t.buffer, "\n")
-	flush(t.buffer)
+	console.Put(t.buffer, "\n")
+	console.Flush(t.buffer)
 }
 
 // step draws the step's name after first, and all that is below it after rest.
 func (t tree) step(step pipeline.Step, first, rest string) {
 	n := nodeOf(step)
-	name := bold
+	name := console.Bold
 	if n.Anchor {
-		name = cyan
+		name = console.Cyan
 	}
-	put(t.buffer, first, t.out.paint(name, printable.Line(n.Name+n.Groups)), t.out.paint(faint, note(n)), "\n")
+	console.Put(t.buffer, first, t.out.Paint(name, printable.Line(n.Name+n.Groups)), t.out.Paint(console.Faint, note(n)), "\n")
 	var children []pipeline.Step
 	if n.Anchor || t.expand {
 		children = step.Steps()
@@ -44,8 +44,8 @@ func (t tree) step(step pipeline.Step, first, rest string) {
 		if len(children) > 0 {
 			guide = rest + "│ "
 		}
-		for _, line := range t.tables.get(n, func() []string { return t.out.align(optionRows(n)) }) {
-			put(t.buffer, guide, line, "\n")
+		for _, line := range t.tables.get(n, func() []string { return t.out.Align(optionRows(n)) }) {
+			console.Put(t.buffer, guide, line, "\n")
 		}
 	}
 	if last := len(children) - 1; last >= 0 {
@@ -64,18 +64,11 @@ func note(n *model.Node) string {
 	case n.Entry == nil:
 		return "  (unknown)"
 	case n.Expanded:
-		return "  (pipeline of " + count(passesIn(n.Children), "pass", "passes") + ")"
+		return "  (pipeline of " + console.Count(passesIn(n.Children), "pass", "passes") + ")"
 	case n.Entry.Pipeline:
 		return "  (pipeline)"
 	}
 	return ""
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }
 
 func passesIn(nodes []*model.Node) int {
@@ -90,14 +83,14 @@ func passesIn(nodes []*model.Node) int {
 	return total
 }
 
-func optionRows(n *model.Node) []row {
-	rows := make([]row, len(n.Values))
+func optionRows(n *model.Node) []console.Row {
+	rows := make([]console.Row, len(n.Values))
 	for i, f := range n.Entry.Fields {
 		v := n.Values[i]
-		mark, origin, look := "  ", "default", plain
+		mark, origin, look := "  ", "default", console.Plain
 		switch {
 		case v.Given:
-			mark, origin, look = "* ", "given", green
+			mark, origin, look = "* ", "given", console.Green
 		case !v.Present && f.ToolDefault.Present:
 			v = f.ToolDefault
 		case !v.Present:
@@ -106,7 +99,7 @@ func optionRows(n *model.Node) []row {
 		if f.NoKey {
 			origin += ", not in the key"
 		}
-		rows[i] = row{look, []string{mark + f.Name, showValue(f, v), origin}}
+		rows[i] = console.Row{Style: look, Cells: []string{mark + f.Name, showValue(f, v), origin}}
 	}
 	return rows
 }

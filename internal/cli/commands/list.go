@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"cmp"
@@ -8,34 +8,35 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
-func (a *app) listCommand() *cobra.Command {
+func (a *App) listCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use:   "list [WORD]",
-		Short: "List the passes and pipelines",
+		Use:     "list [WORD]",
+		GroupID: GroupPasses,
+		Short:   "List the passes and pipelines",
 		Long: `List the passes and pipelines whose name, alias or help holds WORD, each with its kind
 and anchor. Those named test-* show only with --all, or if WORD starts with "test".`,
-		Example: `  pipeopt list affine
-  pipeopt list --catalog mlir-19 --all`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return a.list(strings.ToLower(strings.Join(args, "")), all)
 		},
 	}
 	cmd.Flags().BoolVarP(&all, "all", "a", false, "show the test-* entries too")
+	ArgumentsAre(cmd, OnePass)
 	return cmd
 }
 
-func (a *app) list(word string, all bool) error {
-	registry, err := a.registry()
+func (a *App) list(word string, all bool) error {
+	registry, err := a.Registry()
 	if err != nil {
 		return err
 	}
 	table := model.TableOf(registry)
-	var rows []row
+	var rows []console.Row
 	hidden := 0
 	for info := range registry.All() {
 		switch {
@@ -43,14 +44,14 @@ func (a *app) list(word string, all bool) error {
 		case strings.HasPrefix(info.Name, "test-") && !all && !strings.HasPrefix(word, "test"):
 			hidden++
 		default:
-			rows = append(rows, row{cells: []string{info.Name, kindOf(table.Lookup(info.Name)), cmp.Or(info.Anchor, "any"), info.Help}})
+			rows = append(rows, console.Row{Cells: []string{info.Name, kindOf(table.Lookup(info.Name)), cmp.Or(info.Anchor, "any"), info.Help}})
 		}
 	}
-	a.stdout.table("", rows)
+	a.Stdout.Table("", rows)
 	if len(rows) == 0 && hidden > 0 {
-		a.stderr.printf("only test-* entries match %s; --all shows them\n", printable.Quote(word))
+		a.Stderr.Printf("only test-* entries match %s; --all shows them\n", printable.Quote(word))
 	} else if len(rows) == 0 {
-		a.stderr.printf("nothing matches %s; %s\n", printable.Quote(word), suggest.Hint(word, table.Names(), "try a shorter word"))
+		a.Stderr.Printf("nothing matches %s; %s\n", printable.Quote(word), suggest.Hint(word, table.Names(), "try a shorter word"))
 	}
 	return nil
 }

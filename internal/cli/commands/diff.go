@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"io"
@@ -11,62 +11,64 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/keytext/keydiff"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-func (a *app) diffCommand() *cobra.Command {
+func (a *App) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diff A B",
-		Short: "Show why the keys of two pipelines differ",
+		Use:     "diff A B",
+		GroupID: GroupKeys,
+		Short:   "Show why the keys of two pipelines differ",
 		Long: `Compare two pipelines by meaning, and show the passes and options that differ.
 
 A and B are each a pipeline in quotes, a file, or - for standard input. A file holds
-a pipeline or the output of "pipeopt key --explain". The flags for key parts apply
+a pipeline or the output of "key --explain". The flags for key parts apply
 to pipelines; a saved key text has its own.
 
 It prints nothing and exits with 0 if the keys are equal. It exits with 1 if they
 differ, and with 2 on invalid input or any other trouble.`,
-		Example: `  pipeopt diff 'pipeline<vector-size=8>' 'pipeline<vector-size=16>'
-  pipeopt diff old.pipeline new.pipeline
-  pipeopt key --explain -f lower.pipeline | pipeopt diff yesterday.key -`,
 	}
 	files := &fileOperands{flags: cmd.Flags()}
 	var anchor string
-	var parts keyParts
+	var parts KeyParts
 	cmd.Flags().VarP(files, "from-file", "f", "read A or B from `FILE`, whatever its name looks like")
 	cmd.Flags().StringVar(&anchor, "anchor", "", "wrap each pipeline in `OP`(...), unless that is its outer anchor")
-	parts.bind(cmd)
+	ArgumentsAre(cmd, SpecsOrFiles)
+	FlagsTake(cmd, Files, "from-file")
+	FlagsTake(cmd, Anchors, "anchor")
+	parts.Bind(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		operands := files.among(args)
 		if len(operands) != 2 {
-			return usageError(cmd, "diff takes two pipelines, not %d; if one holds spaces, put quotes around it", len(operands))
+			return console.UsageError(cmd, "diff takes two pipelines, not %d; if one holds spaces, put quotes around it", len(operands))
 		}
 		if operands[0].text == "-" && operands[1].text == "-" {
-			return usageError(cmd, "only one of A and B can be standard input")
+			return console.UsageError(cmd, "only one of A and B can be standard input")
 		}
-		added, err := parts.collect()
+		added, err := parts.Collect()
 		if err == nil {
-			_, err = a.registry()
+			_, err = a.Registry()
 		}
 		if err != nil {
-			return exitError{exitTrouble, err}
+			return console.ExitError{Status: console.ExitTrouble, Err: err}
 		}
 		var texts [2]string
 		for i, name := range []string{"<A>", "<B>"} {
 			texts[i], err = a.keyText(cmd, operands[i], name, anchor, added)
-			a.showError(err)
+			a.ShowError(err)
 		}
 		switch {
 		case slices.Contains(texts[:], ""):
-			return exitError{status: exitTrouble}
+			return console.Exit(console.ExitTrouble)
 		case texts[0] == texts[1]:
 			return nil
 		}
-		a.stdout.keyChanges(keydiff.Compare(texts[0], texts[1]))
-		return exitError{status: 1}
+		showKeyChanges(a.Stdout, keydiff.Compare(texts[0], texts[1]))
+		return console.Exit(1)
 	}
 	return cmd
 }
@@ -103,16 +105,16 @@ func (f *fileOperands) among(args []string) (operands []operand) {
 }
 
 // keyText returns the key text of an operand, or "" and an error.
-func (a *app) keyText(cmd *cobra.Command, o operand, name, anchor string, parts []pipeline.KeyPart) (string, error) {
+func (a *App) keyText(cmd *cobra.Command, o operand, name, anchor string, parts []pipeline.KeyPart) (string, error) {
 	s := spec{name: name, text: o.text}
 	info, err := os.Stat(o.text)
 	exists := err == nil && !info.IsDir()
-	isPass := model.TableOf(a.passes).Lookup(o.text) != nil
+	isPass := model.TableOf(a.release.Registry).Lookup(o.text) != nil
 	// A mistyped path must not pass for an unknown pass.
 	likePath := strings.ContainsAny(o.text, `./\`) && !strings.ContainsAny(o.text, "(){}<>,\n")
 	switch {
 	case !o.isFile && exists && isPass:
-		return "", usageError(cmd, "%s is both a pass and a file; write `%[2]s{}` or `./%[2]s`", printable.Quote(o.text), o.text)
+		return "", console.UsageError(cmd, "%s is both a pass and a file; write `%[2]s{}` or `./%[2]s`", printable.Quote(o.text), o.text)
 	case o.isFile || o.text == "-" || exists || likePath && !isPass:
 		if s, err = a.readOperand(o.text); err != nil {
 			return "", err
@@ -130,9 +132,9 @@ func (a *app) keyText(cmd *cobra.Command, o operand, name, anchor string, parts 
 }
 
 // readOperand reads a file, or standard input for "-". Its start tells which limit holds.
-func (a *app) readOperand(path string) (s spec, err error) {
+func (a *App) readOperand(path string) (s spec, err error) {
 	s.name = "<stdin>"
-	in := a.stdin
+	in := a.Stdin
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
@@ -151,18 +153,18 @@ func (a *app) readOperand(path string) (s spec, err error) {
 	return s, err
 }
 
-func (s *stream) keyChanges(changes []keydiff.Change) {
-	styles := map[keydiff.Kind]style{keydiff.Added: green, keydiff.Removed: red, keydiff.Moved: yellow}
+func showKeyChanges(s *console.Stream, changes []keydiff.Change) {
+	styles := map[keydiff.Kind]console.Style{keydiff.Added: console.Green, keydiff.Removed: console.Red, keydiff.Moved: console.Yellow}
 	place := ""
 	for _, c := range changes {
 		if c.Place != place {
 			place = c.Place
-			s.printf("%s\n", s.paint(bold, printable.Line(place)))
+			s.Printf("%s\n", s.Paint(console.Bold, printable.Line(place)))
 		}
 		indent := "  "
 		if place == "" {
 			indent = ""
 		}
-		s.printf("%s%s\n", indent, s.paint(styles[c.Kind], printable.Line(c.Text)))
+		s.Printf("%s%s\n", indent, s.Paint(styles[c.Kind], printable.Line(c.Text)))
 	}
 }

@@ -1,4 +1,4 @@
-package cli
+package console
 
 import (
 	"strings"
@@ -7,35 +7,35 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
-// row is one line of a table. Its cells may hold users' text.
-type row struct {
-	style style
-	cells []string
+// Row is one line of a table. Its cells may hold users' text.
+type Row struct {
+	Style Style
+	Cells []string
 }
 
 // widest is the length past which a cell no longer widens its column, so that one
 // long value does not push all others off the screen.
 const widest = 44
 
-// table writes rows in aligned columns, each after prefix.
-func (s *stream) table(prefix string, rows []row) {
-	buffer := s.buffered()
-	for _, line := range s.align(rows) {
-		put(buffer, prefix, line, "\n")
+// Table writes rows in aligned columns, each after prefix.
+func (s *Stream) Table(prefix string, rows []Row) {
+	buffer := s.Buffered()
+	for _, line := range s.Align(rows) {
+		Put(buffer, prefix, line, "\n")
 	}
-	flush(buffer)
+	Flush(buffer)
 }
 
-// align returns the lines of a table.
-func (s *stream) align(rows []row) []string {
+// Align returns the lines of a table.
+func (s *Stream) Align(rows []Row) []string {
 	var widths []int
 	for _, r := range rows {
-		for i, cell := range r.cells {
+		for i, cell := range r.Cells {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			r.cells[i] = printable.Line(cell)
-			if n := utf8.RuneCountInString(r.cells[i]); n <= widest {
+			r.Cells[i] = printable.Line(cell)
+			if n := utf8.RuneCountInString(r.Cells[i]); n <= widest {
 				widths[i] = max(widths[i], n)
 			}
 		}
@@ -44,12 +44,12 @@ func (s *stream) align(rows []row) []string {
 	var line strings.Builder
 	for at, r := range rows {
 		line.Reset()
-		for i, cell := range r.cells {
+		for i, cell := range r.Cells {
 			if cell != "" || widths[i] > 0 {
 				line.WriteString(cell + strings.Repeat(" ", max(widths[i]-utf8.RuneCountInString(cell), 0)+2))
 			}
 		}
-		lines[at] = s.paint(r.style, strings.TrimRight(line.String(), " "))
+		lines[at] = s.Paint(r.Style, strings.TrimRight(line.String(), " "))
 	}
 	return lines
 }

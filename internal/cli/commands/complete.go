@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"io"
@@ -10,56 +10,52 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/complete"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 )
 
-// addCompletion adds the command that prints the scripts, and the hidden one that they call.
-func (a *app) addCompletion(root *cobra.Command) {
-	c := &completer{app: a}
-	c.teach(root)
-
+// CompletionCommands returns the command that prints the scripts for shells, and the
+// hidden one that the scripts call. Both belong directly under the root.
+func (a *App) CompletionCommands() []*cobra.Command {
+	c := &completer{App: a}
 	shells := complete.Shells()
 	var names []string
 	for _, shell := range shells {
 		names = append(names, shell.Name)
 	}
-	withShell := func(run func(complete.Shell, []string) error) func(*cobra.Command, []string) error {
+	withShell := func(run func(*cobra.Command, complete.Shell, []string) error) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return usageError(cmd, "name a shell: %s", strings.Join(names, ", "))
+				return console.UsageError(cmd, "name a shell: %s", strings.Join(names, ", "))
 			}
 			if i := slices.Index(names, args[0]); i >= 0 {
-				return run(shells[i], args[1:])
+				return run(cmd, shells[i], args[1:])
 			}
-			return usageError(cmd, "there is no completion for %s, only for %s", printable.Quote(args[0]), strings.Join(names, ", "))
+			return console.UsageError(cmd, "there is no completion for %s, only for %s", printable.Quote(args[0]), strings.Join(names, ", "))
 		}
 	}
-	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(&cobra.Command{
+	return []*cobra.Command{{
 		Use:   "completion SHELL",
 		Short: "Print the completion script for bash, zsh or fish",
-		Long: `Print the script that teaches a shell to complete pipeopt's commands and flags and,
+		Long: `Print the script that teaches a shell to complete the commands and flags and,
 inside a spec, the names of passes, their options and their values.`,
-		Example: `  eval "$(pipeopt completion bash)"    # in ~/.bashrc
-  source <(pipeopt completion zsh)     # in ~/.zshrc, after compinit
-  pipeopt completion fish | source     # in ~/.config/fish/config.fish`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
-		RunE: withShell(func(shell complete.Shell, _ []string) error {
-			a.stdout.printf("%s", shell.Script)
+		RunE: withShell(func(cmd *cobra.Command, shell complete.Shell, _ []string) error {
+			a.Stdout.Printf("%s", strings.ReplaceAll(shell.Script, "pipeopt", cmd.Root().Name()))
 			return nil
 		}),
-	}, &cobra.Command{
+	}, {
 		Use:                "__reply SHELL LINE [WORD TYPE]",
 		Hidden:             true,
 		DisableFlagParsing: true,
-		RunE: withShell(func(shell complete.Shell, args []string) error {
+		RunE: withShell(func(cmd *cobra.Command, shell complete.Shell, args []string) error {
 			args = append(args, "", "", "")
-			request, err := c.ask(root, complete.Split(args[0]))
+			request, err := c.ask(cmd.Root(), complete.Split(args[0]))
 			request.Replaced, request.Action = args[1], args[2]
-			a.stdout.printf("%s", shell.Reply(request))
+			a.Stdout.Printf("%s", shell.Reply(request))
 			return err
 		}),
-	})
+	}}
 }
 
 // ask has cobra work out what stands at the end of a line.
@@ -68,6 +64,7 @@ func (c *completer) ask(root *cobra.Command, line complete.Line) (complete.Reque
 	if len(line.Words) < 2 {
 		return request, nil
 	}
+	c.teach(root)
 	c.afterDash = slices.Contains(line.Words[:len(line.Words)-1], "--")
 	var answer strings.Builder
 	root.SetArgs(append([]string{cobra.ShellCompRequestCmd}, line.Words[1:]...))

@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/spool"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -15,13 +16,13 @@ import (
 // checkJSON writes the document of docs/check.md piece by piece, so that its size
 // costs no memory. Fields may be added to it; any other change needs a new format.
 type checkJSON struct {
-	out                *stream
+	out                *console.Stream
 	skipped            spool.Spool // until the diagnostics are done
 	diagnostics, skips int
 	err                error
 }
 
-func newCheckJSON(out *stream, catalog, from string) *checkJSON {
+func newCheckJSON(out *console.Stream, catalog, from string) *checkJSON {
 	j := &checkJSON{out: out}
 	var optional *string
 	if from != "" {
@@ -29,7 +30,7 @@ func newCheckJSON(out *stream, catalog, from string) *checkJSON {
 	}
 	putJSON(j, out, "{\n  \"format\": 1,\n  \"catalog\": ", catalog, "")
 	putJSON(j, out, ",\n  \"from\": ", optional, "")
-	out.printf(",\n  \"diagnostics\": [")
+	out.Printf(",\n  \"diagnostics\": [")
 	return j
 }
 
@@ -63,11 +64,11 @@ func (j *checkJSON) skip(s lint.Skip) { putItem(j, &j.skipped, &j.skips, s) }
 
 func (j *checkJSON) finish(sum lint.Summary, ok bool) error {
 	defer j.skipped.Discard()
-	j.out.printf("%s,\n  \"skipped\": [", endOfList(j.diagnostics))
+	j.out.Printf("%s,\n  \"skipped\": [", endOfList(j.diagnostics))
 	if _, err := io.Copy(j.out, j.skipped.Reader()); err != nil || j.err != nil {
 		return cmp.Or(j.err, err)
 	}
 	putJSON(j, j.out, endOfList(j.skips)+",\n  \"summary\": ", sum, "  ")
-	j.out.printf(",\n  \"ok\": %t\n}\n", ok)
+	j.out.Printf(",\n  \"ok\": %t\n}\n", ok)
 	return j.err
 }

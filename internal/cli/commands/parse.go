@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"errors"
@@ -6,20 +6,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-func (a *app) parseCommand() *cobra.Command {
+func (a *App) parseCommand() *cobra.Command {
 	var expand, asJSON bool
 	cmd := &cobra.Command{
-		Use:   "parse SPEC",
-		Short: "Show a pipeline's tree, options and key",
-		Long:  `Show a pipeline as a tree, with the value of every option, whether it was given, and the key.`,
-		Example: `  pipeopt parse 'pipeline<vectorize=true reduction-2d-tile-sizes=4,4>'
-  pipeopt parse 'builtin.module(func.func(cse,canonicalize{max-iterations=3}))'
-  pipeopt parse --json -f lower.pipeline`,
+		Use:     "parse SPEC",
+		GroupID: GroupPipelines,
+		Short:   "Show a pipeline's tree, options and key",
+		Long:    `Show a pipeline as a tree, with the value of every option, whether it was given, and the key.`,
 	}
 	cmd.Flags().BoolVar(&expand, "expand", false, "show the passes of each pipeline declared in Go")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -29,19 +28,19 @@ func (a *app) parseCommand() *cobra.Command {
 		out.Key = a.orWarn(key.String(), err)
 		out.Canonical = a.orWarn(p.Text())
 		if asJSON {
-			return writeParseJSON(a.stdout, out, p.Steps(), expand)
+			return writeParseJSON(a.Stdout, out, p.Steps(), expand)
 		}
-		drawTree(a.stdout, p.Steps(), expand)
-		a.stdout.table("", []row{
-			{cells: []string{"canonical", orNone(out.Canonical)}},
-			{style: bold, cells: []string{"key", orNone(out.Key)}},
+		drawTree(a.Stdout, p.Steps(), expand)
+		a.Stdout.Table("", []console.Row{
+			{Cells: []string{"canonical", orNone(out.Canonical)}},
+			{Style: console.Bold, Cells: []string{"key", orNone(out.Key)}},
 		})
 		return nil
 	})
 }
 
 // orWarn returns text, or nil after a warning that says why there is none.
-func (a *app) orWarn(text string, err error) *string {
+func (a *App) orWarn(text string, err error) *string {
 	if err == nil {
 		return &text
 	}
@@ -49,7 +48,7 @@ func (a *app) orWarn(text string, err error) *string {
 	errors.As(err, &why)
 	for _, d := range why.Diagnostics {
 		d.Severity = diag.SeverityWarning
-		a.show(d)
+		a.Show(d)
 	}
 	return nil
 }

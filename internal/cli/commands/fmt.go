@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"path/filepath"
@@ -10,28 +10,27 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // formatter is one run of `pipeopt fmt`.
 type formatter struct {
-	*app
+	*App
 	specFlags
 	oneLine, write, check bool
 }
 
-func (a *app) fmtCommand() *cobra.Command {
-	f := &formatter{app: a}
+func (a *App) fmtCommand() *cobra.Command {
+	f := &formatter{App: a}
 	cmd := &cobra.Command{
-		Use:   "fmt SPEC",
-		Short: "Lay a pipeline out, one element a line",
+		Use:     "fmt SPEC",
+		GroupID: GroupPipelines,
+		Short:   "Lay a pipeline out, one element a line",
 		Long: `Lay a pipeline out with one element a line. Only the layout changes: comments, order,
 spelling, brackets and the key stay, and any names will do.
 
 With -w or --check, the arguments may be files.` + specHelp,
-		Example: `  pipeopt fmt 'builtin.module(func.func(cse,canonicalize),symbol-dce)'
-  pipeopt fmt -w *.pipeline
-  mlir-opt --pass-pipeline="$(pipeopt fmt --oneline -f lower.pipeline)" in.mlir`,
 		RunE: f.run,
 	}
 	f.bind(cmd)
@@ -47,7 +46,7 @@ func (f *formatter) run(cmd *cobra.Command, args []string) error {
 	inFiles := len(files) > 0 && cmd.ArgsLenAtDash() < 0 && !slices.Contains(files, "-")
 	switch {
 	case f.write && !inFiles:
-		return usageError(cmd, "-w needs a file to write to")
+		return console.UsageError(cmd, "-w needs a file to write to")
 	case f.write || f.check && inFiles && (len(files) > 1 || len(args) == 0 || namesFile(args[0])):
 		return f.eachFile(files)
 	}
@@ -66,9 +65,9 @@ func (f *formatter) eachFile(paths []string) error {
 		if err == nil {
 			err = f.one(s)
 		}
-		worst = max(worst, f.showError(err))
+		worst = max(worst, f.ShowError(err))
 	}
-	return exitError{status: worst}
+	return console.Exit(worst)
 }
 
 func (f *formatter) one(s spec) error {
@@ -77,11 +76,11 @@ func (f *formatter) one(s spec) error {
 	case err != nil:
 		return err
 	case !f.write && !f.check:
-		f.stdout.result(text)
+		f.Stdout.Result(text)
 	case text == s.text || s.name == argumentName && text == s.text+"\n":
 	case f.check:
-		f.stdout.printf("%s\n", printable.Line(s.name))
-		return exitError{status: exitInvalid}
+		f.Stdout.Printf("%s\n", printable.Line(s.name))
+		return console.Exit(console.ExitInvalid)
 	default:
 		return f.replace(s, text)
 	}

@@ -1,14 +1,16 @@
-package cli
+package commands
 
 import (
-	"fmt"
+	"errors"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -37,10 +39,23 @@ type specFlags struct {
 func (s *specFlags) bind(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP(&s.files, "from-file", "f", nil, "read the SPEC from `FILE`")
 	cmd.Flags().StringVar(&s.anchor, "anchor", "", "wrap the SPEC in `OP`(...), unless that is its outer anchor")
+	ArgumentsAre(cmd, Specs)
+	FlagsTake(cmd, Files, "from-file")
+	FlagsTake(cmd, Anchors, "anchor")
+	cmd.SetFlagErrorFunc(specFlagError)
+}
+
+// specFlagError says where the tool's own flags go, since they are the likely cause.
+func specFlagError(cmd *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	if errors.As(err, &unknown) {
+		return console.UsageError(cmd, "%v; flags for mlir-opt go after --", err)
+	}
+	return console.UsageError(cmd, "%v", err)
 }
 
 // readSpec reads the one SPEC of a command.
-func (a *app) readSpec(cmd *cobra.Command, args []string, s specFlags) (spec, error) {
+func (a *App) readSpec(cmd *cobra.Command, args []string, s specFlags) (spec, error) {
 	var flags []string
 	given := len(args) + len(s.files)
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
@@ -48,9 +63,9 @@ func (a *app) readSpec(cmd *cobra.Command, args []string, s specFlags) (spec, er
 	}
 	switch {
 	case given == 0:
-		return spec{}, usageError(cmd, "there is no SPEC; give one in quotes, with -f FILE, as - for standard input, or as flags after --")
+		return spec{}, console.UsageError(cmd, "there is no SPEC; give one in quotes, with -f FILE, as - for standard input, or as flags after --")
 	case given > 1:
-		return spec{}, usageError(cmd, "there are %d SPECs, not one; if it holds spaces, put quotes around it", given)
+		return spec{}, console.UsageError(cmd, "there are %d SPECs, not one; if it holds spaces, put quotes around it", given)
 	case flags != nil:
 		return spec{name: "<flags>", flags: flags}, nil
 	case len(s.files) == 1:
@@ -58,7 +73,7 @@ func (a *app) readSpec(cmd *cobra.Command, args []string, s specFlags) (spec, er
 	case args[0] == "-":
 		return a.readSpecFile("-")
 	case namesFile(args[0]):
-		return spec{}, usageError(cmd, "%s is a file; put -f before it", printable.Quote(args[0]))
+		return spec{}, console.UsageError(cmd, "%s is a file; put -f before it", printable.Quote(args[0]))
 	}
 	return spec{name: argumentName, text: args[0]}, nil
 }
@@ -74,9 +89,9 @@ func namesFile(arg string) bool {
 }
 
 // readSpecFile reads a file, or standard input for "-".
-func (a *app) readSpecFile(path string) (spec, error) {
+func (a *App) readSpecFile(path string) (spec, error) {
 	if path == "-" {
-		text, err := textfile.Read(a.stdin, "<stdin>", syntax.MaxSize)
+		text, err := textfile.Read(a.Stdin, "<stdin>", syntax.MaxSize)
 		return spec{name: "<stdin>", text: text}, err
 	}
 	text, err := textfile.ReadFile(path, syntax.MaxSize)
@@ -84,12 +99,12 @@ func (a *app) readSpecFile(path string) (spec, error) {
 }
 
 // resolve gives meaning to a spec, and shows its warnings.
-func (a *app) resolve(s spec, anchor string) (*pipeline.Pipeline, error) {
-	registry, err := a.registry()
+func (a *App) resolve(s spec, anchor string) (*pipeline.Pipeline, error) {
+	registry, err := a.Registry()
 	if err != nil {
 		return nil, err
 	}
-	with := append(a.parseOptions(), pipeline.Filename(s.name), pipeline.Anchor(anchor))
+	with := append(a.ParseOptions(), pipeline.Filename(s.name), pipeline.Anchor(anchor))
 	if s.flags != nil {
 		return registry.ParseFlags(s.flags, with...)
 	}
@@ -97,7 +112,7 @@ func (a *app) resolve(s spec, anchor string) (*pipeline.Pipeline, error) {
 }
 
 // specCommand finishes a command that runs on one resolved SPEC.
-func (a *app) specCommand(cmd *cobra.Command, run func(*pipeline.Pipeline) error) *cobra.Command {
+func (a *App) specCommand(cmd *cobra.Command, run func(*pipeline.Pipeline) error) *cobra.Command {
 	var flags specFlags
 	flags.bind(cmd)
 	cmd.Long += specHelp
@@ -113,9 +128,4 @@ func (a *app) specCommand(cmd *cobra.Command, run func(*pipeline.Pipeline) error
 		return run(p)
 	}
 	return cmd
-}
-
-// usageError is the error for a command line that makes no sense.
-func usageError(cmd *cobra.Command, format string, args ...any) error {
-	return fmt.Errorf("%s\nRun `%s --help` for examples", fmt.Sprintf(format, args...), cmd.CommandPath())
 }

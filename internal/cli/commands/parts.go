@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"errors"
@@ -10,44 +10,48 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/tool"
 )
 
-// keyParts holds the flags that add parts to a key.
-type keyParts struct {
+// KeyParts holds the flags that add parts to a key.
+type KeyParts struct {
 	cmd                            *cobra.Command
 	texts, files, variables, tools []string
 }
 
-func (k *keyParts) bind(cmd *cobra.Command) {
+// Bind adds the flags to cmd.
+func (k *KeyParts) Bind(cmd *cobra.Command) {
 	k.cmd = cmd
 	flags := cmd.Flags()
 	flags.StringArrayVar(&k.texts, "part", nil, "add a string to the key, as `NAME=VALUE`")
 	flags.StringArrayVar(&k.files, "file", nil, "add what a file or folder holds, as `NAME=PATH`")
 	flags.StringArrayVar(&k.variables, "env-var", nil, "add the environment variable `NAME`; unset differs from empty")
 	flags.StringArrayVar(&k.tools, "tool", nil, "add a `PROGRAM` and the shared libraries that it loads; NAME=PROGRAM names the part")
+	FlagsTake(cmd, Files, "file", "tool")
 }
 
-func (k *keyParts) collect() ([]pipeline.KeyPart, error) {
+// Collect returns the parts that the flags name.
+func (k *KeyParts) Collect() ([]pipeline.KeyPart, error) {
 	var parts []pipeline.KeyPart
 	for _, arg := range k.texts {
 		name, value, ok := strings.Cut(arg, "=")
 		if !ok || name == "" {
-			return nil, usageError(k.cmd, "--part takes NAME=VALUE, not %s", printable.Quote(arg))
+			return nil, console.UsageError(k.cmd, "--part takes NAME=VALUE, not %s", printable.Quote(arg))
 		}
 		parts = append(parts, pipeline.Part(name, value))
 	}
 	for _, arg := range k.files {
 		name, path, _ := strings.Cut(arg, "=")
 		if name == "" || path == "" {
-			return nil, usageError(k.cmd, "--file takes NAME=PATH, not %s; a file that holds the SPEC goes after -f", printable.Quote(arg))
+			return nil, console.UsageError(k.cmd, "--file takes NAME=PATH, not %s; a file that holds the SPEC goes after -f", printable.Quote(arg))
 		}
 		parts = append(parts, pipeline.FilePart(name, path))
 	}
 	for _, name := range k.variables {
 		if name == "" || strings.ContainsAny(name, "=$, ") {
-			return nil, usageError(k.cmd, "--env-var takes the name of one variable, not %s", printable.Quote(name))
+			return nil, console.UsageError(k.cmd, "--env-var takes the name of one variable, not %s", printable.Quote(name))
 		}
 		parts = append(parts, pipeline.EnvPart(name))
 	}

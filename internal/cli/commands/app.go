@@ -1,0 +1,79 @@
+// Package commands holds the commands that work for any registry. It knows no
+// catalog and no system by name, and imports nothing under passes/.
+package commands
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/source/lint"
+)
+
+// App is one run of a program that has these commands.
+type App struct {
+	console.Console
+
+	// Program is what people type before a command, for messages and hints.
+	Program string
+
+	// Load returns the passes that go by a name, or the default ones for "". The
+	// Catalog of the result is nil in a program that has only a registry.
+	Load func(name string) (lint.Release, error)
+
+	// Catalogs names the built-in catalogs, oldest first.
+	Catalogs []string
+
+	// The flags that all commands share. The program binds CatalogName if it has catalogs.
+	CatalogName  string
+	AllowUnknown bool
+	noWarn       []string
+
+	release lint.Release // set by the first call of Release
+}
+
+// The groups of commands in the help.
+const (
+	GroupPipelines = "pipelines"
+	GroupKeys      = "keys"
+	GroupPasses    = "passes"
+)
+
+// Groups returns the groups that [App.Commands] belong to.
+func Groups() []*cobra.Group {
+	return []*cobra.Group{
+		{ID: GroupPipelines, Title: "Read and check pipelines:"},
+		{ID: GroupKeys, Title: "Key and cache compiles:"},
+		{ID: GroupPasses, Title: "Look up passes and options:"},
+	}
+}
+
+// Commands returns the commands, but for those of [App.CompletionCommands].
+func (a *App) Commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.parseCommand(),
+		a.canonCommand(),
+		a.fmtCommand(),
+		a.checkCommand(),
+		a.keyCommand(),
+		a.diffCommand(),
+		a.listCommand(),
+		a.describeCommand(),
+		a.optionsCommand(),
+	}
+}
+
+// BindFlags defines the flags that all commands share.
+func (a *App) BindFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&a.AllowUnknown, "allow-unknown", false, "keep passes that the catalog lacks, as they are written")
+	flags.StringSliceVar(&a.noWarn, "no-warn", nil, "hide the warnings with this `CODE`, or all")
+}
+
+// Finish reports how a command ended, and returns the exit status. Output that
+// could not be written outweighs the command's own result.
+func (a *App) Finish(err error) int {
+	if failed := a.Stdout.Err(); failed != nil {
+		err = failed
+	}
+	return a.ShowError(err)
+}

@@ -1,0 +1,74 @@
+package commands
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// Silenced reports whether --no-warn hides d.
+func (a *App) Silenced(d diag.Diagnostic) bool {
+	return d.Severity == diag.SeverityWarning && (slices.Contains(a.noWarn, d.Code) || slices.Contains(a.noWarn, "all"))
+}
+
+// Show writes a diagnostic to standard error, unless it is silenced.
+func (a *App) Show(d diag.Diagnostic) {
+	if !a.Silenced(d) {
+		a.Stderr.Diagnostic(a.withReleases(d))
+	}
+}
+
+// ShowError reports err, unless it is nil, and returns the exit status that it calls for.
+func (a *App) ShowError(err error) int {
+	var exit console.ExitError
+	var invalid *diag.Error
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &exit):
+		a.ShowError(exit.Err)
+		return exit.Status
+	case errors.As(err, &invalid):
+		for _, d := range invalid.Diagnostics {
+			a.Show(d)
+		}
+		return console.ExitInvalid
+	}
+	a.Stderr.Printf("%s %s\n", a.Stderr.Paint(console.Red, a.Program+":"), printable.Text(err.Error()))
+	return console.ExitTrouble
+}
+
+func (a *App) listHint() string { return "`" + a.Program + " list` shows the known ones" }
+
+// withReleases improves the hint for an unknown name, above all if another release has it.
+func (a *App) withReleases(d diag.Diagnostic) diag.Diagnostic {
+	if d.Code != report.UnknownPass && d.Code != report.UnknownOption && d.Code != report.PipelineString {
+		return d
+	}
+	if d.Hint == report.NoNearPass {
+		d.Hint = a.listHint() + ", and --allow-unknown keeps others as written"
+	}
+	has := func(source model.Source) bool {
+		entry := model.TableOf(source).Lookup(d.Pass)
+		return entry != nil && (d.Option == "" || entry.Lookup(d.Option) != nil)
+	}
+	if a.release.Registry == nil || has(a.release.Registry) {
+		return d
+	}
+	for _, name := range slices.Backward(a.Catalogs) {
+		other, err := a.Load(name)
+		if err == nil && has(other.Catalog) {
+			exists := printable.Quote(cmp.Or(d.Option, d.Pass)) + " exists in " + name + " but not in " + a.release.Name
+			d.Hint = strings.TrimSuffix(exists+"; "+d.Hint, "; ")
+			break
+		}
+	}
+	return d
+}
