@@ -33,6 +33,7 @@ type Entry struct {
 	Home          Table    // the catalog
 	Unschedulable []string // anchors that take it and then cannot run it
 	NoFlagForm    bool     // as a flag it nests in a way that no text can say
+	LLVMEntry
 
 	KeyLine string // set by Seal
 }

@@ -67,6 +67,8 @@ type Field struct {
 	HoldsPipeline bool     // a string that the pass parses as a pipeline
 	Host          []string // values that mean "ask the host"; `*x*` matches any that holds x
 
+	LLVMField
+
 	// Set by NewSchema.
 	Index       int    // in Schema.Fields, and so in a node's values
 	Plain       bool   // the key holds one line for it, which the value alone decides
