@@ -2,16 +2,13 @@ package layered
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"io"
-	"iter"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -47,35 +44,29 @@ func (l *loader) readJSON(r io.Reader, name string) {
 		return
 	}
 	whole := l.open(name, text)
-	switch object := whole.trim(); {
-	case object.text == "":
+	root, problem := jsontree.Parse(text)
+	switch {
+	case whole.trim().text == "":
 		whole.errorf(report.Empty, "there is no JSON here").Hint = "write `{}` for no options"
-	case !wellFormed(whole):
-	case object.text[0] != '{':
-		object.slice(0, 1).errorf(report.BadConfig, "the options must be a JSON object").Hint = `write it like {"name": value}`
-	default:
-		l.jsonOptions(object)
+	case problem != nil && problem.Syntax == nil:
+		whole.in.Errorf(problem.At, report.Encoding, "the JSON is not valid UTF-8").Hint = "save it as UTF-8"
+	case problem != nil:
+		whole.in.Errorf(problem.At, report.Syntax, "the JSON is not valid: %s", problem.Syntax).Hint =
+			"JSON has only double quotes, and no comments or trailing commas"
+	case root.Kind != jsontree.Object:
+		whole.in.Errorf(root.At, report.BadConfig, "the options must be a JSON object").Hint = `write it like {"name": value}`
+	case checkEscapes(whole):
+		jsonReader{l, whole}.options(root)
 	}
 }
 
 // escapes matches each escape of a JSON string, and captures NUL and half a surrogate pair.
 var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)|\\.`)
 
-// wellFormed also refuses what encoding/json would silently turn into U+FFFD.
-func wellFormed(w word) bool {
-	for i, r := range w.text {
-		if r == utf8.RuneError && !strings.HasPrefix(w.text[i:], string(utf8.RuneError)) {
-			w.slice(i, i+1).errorf(report.Encoding, "the JSON is not valid UTF-8").Hint = "save it as UTF-8"
-			return false
-		}
-	}
-	var malformed *json.SyntaxError
-	if errors.As(json.Unmarshal([]byte(w.text), new(json.RawMessage)), &malformed) {
-		end := min(int(malformed.Offset), len(w.text))
-		_, size := utf8.DecodeLastRuneInString(strings.ToValidUTF8(w.text[:end], "?"))
-		w.slice(end-size, end).errorf(report.Syntax, "the JSON is not valid: %s", malformed).Hint =
-			"JSON has only double quotes, and no comments or trailing commas"
-		return false
+// checkEscapes refuses what no spec can hold, or encoding/json would silently turn into U+FFFD.
+func checkEscapes(w word) bool {
+	if !strings.Contains(w.text, `\u`) {
+		return true
 	}
 	for _, at := range escapes.FindAllStringSubmatchIndex(w.text, -1) {
 		if at[2] >= 0 {
@@ -86,134 +77,112 @@ func wellFormed(w word) bool {
 	return true
 }
 
-// children yields the items of a well-formed array, or the keys and values of an object in turn.
-func children(w word) iter.Seq[word] {
-	return func(yield func(word) bool) {
-		d := json.NewDecoder(strings.NewReader(w.text))
-		_, err := d.Token()
-		for isKey := w.text[0] == '{'; err == nil && d.More(); isKey = !isKey && w.text[0] == '{' {
-			start := len(w.text) - len(strings.TrimLeft(w.text[d.InputOffset():], blanks+",:"))
-			if isKey {
-				_, err = d.Token()
-			} else {
-				err = d.Decode(new(json.RawMessage))
-			}
-			if err == nil && !yield(w.slice(start, int(d.InputOffset()))) {
-				return
-			}
-		}
-	}
+// jsonReader gives the values of one JSON text to a loader.
+type jsonReader struct {
+	*loader
+	whole word
 }
 
-// members yields the keys, unquoted, and the values of a well-formed object.
-func members(object word) iter.Seq2[word, word] {
-	return func(yield func(word, word) bool) {
-		var key word
-		for child := range children(object) {
-			if key.in == nil {
-				key = unquote(child)
-				continue
-			}
-			if !yield(key, child) {
-				return
-			}
-			key = word{}
-		}
-	}
-}
+// written returns v as it stands in the text.
+func (j jsonReader) written(v *jsontree.Value) word { return j.whole.slice(v.At.Start, v.End) }
 
-func unquote(w word) word {
-	inner := w.slice(1, len(w.text)-1)
-	_ = json.Unmarshal([]byte(w.text), &inner.text) // w is a well-formed string
+// unquoted returns what a string holds.
+func (j jsonReader) unquoted(v *jsontree.Value) word {
+	inner := j.whole.slice(v.At.Start+1, v.End-1)
+	inner.text = v.Text
 	return inner
 }
 
-func (l *loader) jsonOptions(object word) {
-	for key, w := range members(object) {
-		if f := key.need(l.entry.Schema); f != nil {
-			if v := l.jsonValue(f, w); v.Present || w.text == "null" {
-				l.giveOnce(f, key, v)
-			}
+func (j jsonReader) options(object *jsontree.Value) {
+	for key, member := range object.Members() {
+		name := j.unquoted(key)
+		f := name.need(j.entry.Schema)
+		if f == nil {
+			continue
+		}
+		if v := j.option(f, member); v.Present || member.Kind == jsontree.Null {
+			j.giveOnce(f, name, v)
 		}
 	}
 }
 
-func (l *loader) jsonValue(f *model.Field, w word) model.Value {
+func (j jsonReader) option(f *model.Field, given *jsontree.Value) model.Value {
 	switch {
-	case w.text == "null" && f.Optional:
-		return model.Value{}
-	case w.text == "null":
-		w.refuse(f, "a value", "only an optional option can be null")
-		return model.Value{}
+	case given.Kind == jsontree.Null && f.Optional:
+	case given.Kind == jsontree.Null:
+		j.written(given).refuse(f, "a value", "only an optional option can be null")
 	case !f.List && f.Kind != model.Unknown:
-		return l.jsonItem(f, w)
-	case w.text[0] != '[':
-		w.refuse(f, "an array", "put the items between `[` and `]`")
-		return model.Value{}
+		return j.single(f, given)
+	case given.Kind != jsontree.Array:
+		j.written(given).refuse(f, "an array", "put the items between `[` and `]`")
+	case f.Kind == model.Unknown && len(given.Items) == 0:
+		j.written(given).refuse(f, "an item for each time that it is given", "write null to leave it out")
+	default:
+		return j.list(f, given)
 	}
-	v := model.Value{Present: true}
-	for child := range children(w) {
-		var item model.Value
-		if f.Kind != model.Unknown || child.text != "null" { // there, null is a bare name
-			item = l.jsonItem(f, child)
-			v.Present = v.Present && item.Present
-		}
-		v.Items = append(v.Items, item)
-	}
-	if f.Kind == model.Unknown && v.Items == nil {
-		w.refuse(f, "an item for each time that it is given", "write null to leave it out")
-		return model.Value{}
-	}
-	return v
+	return model.Value{}
 }
 
-func (l *loader) jsonItem(f *model.Field, w word) model.Value {
-	first := w.text[0]
-	isNumber := first == '-' || '0' <= first && first <= '9'
-	want, hint := "a string", "put it in double quotes"
+func (j jsonReader) list(f *model.Field, array *jsontree.Value) model.Value {
+	list := model.Value{Present: true, Items: make([]model.Value, len(array.Items))}
+	for i, item := range array.Items {
+		if f.Kind == model.Unknown && item.Kind == jsontree.Null {
+			continue // a bare name
+		}
+		list.Items[i] = j.single(f, item)
+		list.Present = list.Present && list.Items[i].Present
+	}
+	return list
+}
+
+// single reads a value that is no list, or one item of a list.
+func (j jsonReader) single(f *model.Field, given *jsontree.Value) model.Value {
+	w := j.written(given)
 	switch f.Kind {
 	case model.Bool:
-		if first == 't' || first == 'f' {
-			return model.Scalar(w.text)
+		if given.Kind == jsontree.Bool {
+			return model.Scalar(given.Text)
 		}
-		want, hint = "true or false", "write one of those words, without quotes"
+		w.refuse(f, "true or false", "write one of those words, without quotes")
 	case model.Int, model.Uint, model.Float:
-		if isNumber {
+		if given.Kind == jsontree.Number {
 			if whole, fraction, _ := w.cut('.'); isInteger(f) && strings.Trim(fraction.text, "0") == "" {
 				w = whole // 8.0, from a program that has only floats
 			}
 			return dialect{decimal: true}.scalar(f, w)
 		}
-		if f.Kind == model.Float && slices.Contains([]string{`"inf"`, `"-inf"`, `"nan"`, `"-nan"`}, w.text) {
-			return dialect{}.scalar(f, unquote(w))
+		if f.Kind == model.Float && slices.Contains([]string{"inf", "-inf", "nan", "-nan"}, given.Text) {
+			return dialect{}.scalar(f, j.unquoted(given))
 		}
-		want, hint = "a number", "write it without quotes"
+		w.refuse(f, "a number", "write it without quotes")
 	case model.Map, model.Struct:
-		if first == '{' && f.Kind == model.Map {
-			return jsonMap(f, w)
-		} else if first == '{' {
-			return l.jsonStruct(f, w)
+		if given.Kind == jsontree.Object && f.Kind == model.Map {
+			return j.stringMap(f, given)
 		}
-		want, hint = "an object", `write it like {"name": value}`
+		if given.Kind == jsontree.Object {
+			return j.nested(f, given)
+		}
+		w.refuse(f, "an object", `write it like {"name": value}`)
 	default:
-		if first == '"' {
-			return l.item(dialect{quoting: true}, f, unquote(w))
+		if given.Kind == jsontree.String {
+			return j.item(dialect{quoting: true}, f, j.unquoted(given))
 		}
+		w.refuse(f, "a string", "put it in double quotes")
 	}
-	w.refuse(f, want, hint)
 	return model.Value{}
 }
 
-func jsonMap(f *model.Field, object word) model.Value {
-	entries, valid := map[string]string{}, true
-	for key, w := range members(object) {
-		if w.text[0] != '"' {
-			w.refuse(f, "a string for each key", "put it in double quotes")
+func (j jsonReader) stringMap(f *model.Field, object *jsontree.Value) model.Value {
+	entries := map[string]string{}
+	valid := true
+	for key, member := range object.Members() {
+		if member.Kind != jsontree.String {
+			j.written(member).refuse(f, "a string for each key", "put it in double quotes")
 			valid = false
-		} else if first, repeated := entries[key.text]; !repeated {
-			entries[key.text] = unquote(w).text
-		} else if first != unquote(w).text {
-			key.warnRepeatedKey(f)
+		} else if first, repeated := entries[key.Text]; !repeated {
+			entries[key.Text] = member.Text
+		} else if first != member.Text {
+			j.unquoted(key).warnRepeatedKey(f)
 		}
 	}
 	if !valid {
@@ -222,12 +191,13 @@ func jsonMap(f *model.Field, object word) model.Value {
 	return model.MapValue(entries)
 }
 
-// jsonStruct starts from the nested struct's own defaults, as a spec does.
-func (l *loader) jsonStruct(f *model.Field, object word) model.Value {
-	inner := newLoader(&model.Entry{Schema: f.Struct, Home: l.entry.Home}, l.reader, f.Struct.Defaults)
-	before := object.in.Errors()
-	if inner.jsonOptions(object); object.in.Errors() == before {
-		inner.applyRules(object.slice(0, 1))
+// nested starts from the nested struct's own defaults, as a spec does.
+func (j jsonReader) nested(f *model.Field, object *jsontree.Value) model.Value {
+	inner := newLoader(&model.Entry{Schema: f.Struct, Home: j.entry.Home}, j.reader, f.Struct.Defaults)
+	before := j.whole.in.Errors()
+	jsonReader{inner, j.whole}.options(object)
+	if j.whole.in.Errors() == before {
+		inner.applyRules(j.written(object).slice(0, 1))
 	}
-	return model.Value{Present: object.in.Errors() == before, Items: inner.values}
+	return model.Value{Present: j.whole.in.Errors() == before, Items: inner.values}
 }

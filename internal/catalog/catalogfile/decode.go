@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
@@ -18,10 +18,8 @@ import (
 func Decode(text, file string) (*Table, error) {
 	d := decoder{list: report.List{File: file, Source: text}}
 	var t *Table
-	if d.readable() && d.wellFormed() {
-		if root, ok := d.tree(); ok && d.knownFormat(root) {
-			t = d.catalog(root)
-		}
+	if root := d.tree(); root != nil && d.knownFormat(root) {
+		t = d.catalog(root)
 	}
 	if err := d.list.Finish(nil); err != nil {
 		return nil, err
@@ -31,48 +29,24 @@ func Decode(text, file string) (*Table, error) {
 
 const importHint = "`pipeopt catalog import TOOL` writes one"
 
-// readable refuses what encoding/json would misreport or silently repair.
-func (d *decoder) readable() bool {
-	src := d.list.Source
-	if strings.TrimSpace(src) == "" {
-		d.fail(report.Nowhere, importHint, "the catalog is empty")
-		return false
-	}
-	for i, r := range src {
-		if r == utf8.RuneError && !strings.HasPrefix(src[i:], string(utf8.RuneError)) {
-			d.list.Errorf(report.Span{Start: i, End: i + 1}, report.Encoding, "the catalog is not UTF-8").Hint = "save it as UTF-8"
-			return false
-		}
-	}
-	return true
-}
-
-func runeStart(s string, at int) int {
-	for at > 0 && !utf8.RuneStart(s[at]) {
-		at--
-	}
-	return at
-}
-
 // knownFormat comes before all other checks, which a newer format would fail.
 func (d *decoder) knownFormat(root *value) bool {
-	for i := 0; root.kind == jsonObject && i < len(root.items); i += 2 {
-		if root.items[i].text != "format" {
+	for key, v := range root.Members() {
+		if key.Text != "format" {
 			continue
 		}
-		v := root.items[i+1]
-		switch format, err := strconv.ParseInt(v.text, 10, 64); {
-		case err != nil || v.kind != jsonNumber || format < 1:
-			d.fail(v.at, "write `\"format\": "+strconv.Itoa(Format)+"`", "`format` must be a whole number above 0")
+		switch format, err := strconv.ParseInt(v.Text, 10, 64); {
+		case err != nil || v.Kind != jsontree.Number || format < 1:
+			d.fail(v.At, "write `\"format\": "+strconv.Itoa(Format)+"`", "`format` must be a whole number above 0")
 		case format > Format:
-			d.fail(v.at, "upgrade pipeopt, or import the tool again with this one",
+			d.fail(v.At, "upgrade pipeopt, or import the tool again with this one",
 				"the catalog has format %d, which is newer than this pipeopt's format %d", format, Format)
 		default:
 			return true
 		}
 		return false
 	}
-	d.fail(root.at, importHint, "this is not a catalog: it has no field `format`")
+	d.fail(root.At, importHint, "this is not a catalog: it has no field `format`")
 	return false
 }
 
@@ -86,9 +60,9 @@ func (d *decoder) catalog(root *value) *Table {
 	}
 	slices.Sort(flags)
 	slices.Sort(t.dialects)
-	if tool := o.need("tool", jsonString); tool != nil {
-		if t.tool = tool.text; t.tool == "" {
-			d.fail(tool.at, "give the tool's version, which enters every key", "`tool` is empty")
+	if tool := o.need("tool", jsontree.String); tool != nil {
+		if t.tool = tool.Text; t.tool == "" {
+			d.fail(tool.At, "give the tool's version, which enters every key", "`tool` is empty")
 		}
 	}
 	seen := map[string]bool{}
@@ -99,7 +73,7 @@ func (d *decoder) catalog(root *value) *Table {
 				continue
 			}
 			if seen[e.Name] {
-				d.fail(v.at, "remove one", "there are two entries named %s", printable.Quote(e.Name))
+				d.fail(v.At, "remove one", "there are two entries named %s", printable.Quote(e.Name))
 			}
 			seen[e.Name] = true
 			t.slots = append(t.slots, &slot{name: e.Name, entry: e})
@@ -111,16 +85,16 @@ func (d *decoder) catalog(root *value) *Table {
 
 // name returns the object's name, or "" after an error.
 func (o object) name() string {
-	v := o.need("name", jsonString)
+	v := o.need("name", jsontree.String)
 	if v == nil {
 		return ""
 	}
-	if !syntax.IsName(v.text) {
-		o.fail(v.at, "a name has letters, digits and `_.$-+:`, and no `-` in front",
-			"%s cannot be the name of %s", printable.Quote(v.text), o.what)
+	if !syntax.IsName(v.Text) {
+		o.fail(v.At, "a name has letters, digits and `_.$-+:`, and no `-` in front",
+			"%s cannot be the name of %s", printable.Quote(v.Text), o.what)
 		return ""
 	}
-	return v.text
+	return v.Text
 }
 
 // entry returns an entry that is not sealed yet, or nil after an error.
@@ -138,7 +112,7 @@ func (d *decoder) entry(v *value, pipeline bool) *model.Entry {
 		Unschedulable: o.words("unschedulable", "the name of an operation", syntax.IsOperation),
 	}
 	if e.Anchor != "" && !syntax.IsOperation(e.Anchor) {
-		d.fail(o.fields["anchor"].at, "write it like `func.func`", "%s cannot be the name of an operation", printable.Quote(e.Anchor))
+		d.fail(o.fields["anchor"].At, "write it like `func.func`", "%s cannot be the name of an operation", printable.Quote(e.Anchor))
 	}
 	var fields []*model.Field
 	seen := map[string]bool{}
@@ -146,14 +120,14 @@ func (d *decoder) entry(v *value, pipeline bool) *model.Entry {
 		switch f := d.option(v); {
 		case f == nil:
 		case seen[f.Name]:
-			d.fail(v.at, "remove one", "there are two options named %s", printable.Quote(f.Name))
+			d.fail(v.At, "remove one", "there are two options named %s", printable.Quote(f.Name))
 		default:
 			fields, seen[f.Name] = append(fields, f), true
 		}
 	}
 	var err error
 	if e.Schema, err = model.NewSchema(fields); err != nil {
-		d.fail(v.at, "", "%s", err)
+		d.fail(v.At, "", "%s", err)
 	}
 	if err != nil || e.Name == "" {
 		return nil
@@ -175,13 +149,13 @@ func (d *decoder) option(v *value) *model.Field {
 		return nil
 	}
 	if f.Kind == model.Enum && f.Enum == nil {
-		d.fail(v.at, "list its words in `values`", "the enum %s has no values", printable.Quote(f.Name))
+		d.fail(v.At, "list its words in `values`", "the enum %s has no values", printable.Quote(f.Name))
 		return nil
 	}
 	f.Host = o.host(f)
 	misfit := func(wrong bool, field, hint string) {
 		if wrong {
-			d.fail(o.fields[field].at, hint, "`%s` does not go with the type %s", field, TypeName(f))
+			d.fail(o.fields[field].At, hint, "`%s` does not go with the type %s", field, TypeName(f))
 		}
 	}
 	misfit(f.Enum != nil && f.Kind != model.Enum, "values", "make the type `enum`")
@@ -190,7 +164,7 @@ func (d *decoder) option(v *value) *model.Field {
 	misfit(f.HoldsPipeline && !Markable(f), "holds_pipeline", "make the type `string`")
 	misfit(f.Host != nil && f.Kind == model.Pipeline, "host", "mark the options of the passes in it")
 	if f.File && f.HoldsPipeline {
-		d.fail(o.fields["holds_pipeline"].at, "remove one of the marks", "an option cannot both name a file and hold a pipeline")
+		d.fail(o.fields["holds_pipeline"].At, "remove one of the marks", "an option cannot both name a file and hold a pipeline")
 	}
 	if given := o.fields["default"]; given != nil {
 		if f.Kind == model.Unknown || f.Kind == model.Pipeline {
@@ -220,22 +194,22 @@ var optionTypes = [...]optionType{
 }
 
 func (o object) setType(f *model.Field) bool {
-	v := o.need("type", jsonString)
+	v := o.need("type", jsontree.String)
 	if v == nil {
 		return false
 	}
 	names := make([]string, len(optionTypes))
 	for i, t := range optionTypes {
-		if names[i] = t.name; t.name == v.text {
+		if names[i] = t.name; t.name == v.Text {
 			f.Kind, f.Bits = t.kind, t.bits
 			return true
 		}
 	}
 	hint := "the types are " + strings.Join(names, ", ")
-	if !strings.Contains(v.text, "int") && !strings.Contains(v.text, "float") { // the nearest width is no advice
-		hint = suggest.Hint(v.text, names, hint)
+	if !strings.Contains(v.Text, "int") && !strings.Contains(v.Text, "float") { // the nearest width is no advice
+		hint = suggest.Hint(v.Text, names, hint)
 	}
-	o.fail(v.at, hint, "there is no type %s", printable.Quote(v.text))
+	o.fail(v.At, hint, "there is no type %s", printable.Quote(v.Text))
 	return false
 }
 
@@ -244,29 +218,29 @@ func (d *decoder) toolDefault(f *model.Field, v *value) model.Value {
 		return d.scalar(f, v)
 	}
 	list := model.Value{Present: true}
-	if v.kind != jsonArray {
-		d.fail(v.at, "", "the default of a list must be an array, not %s", v.kind)
+	if v.Kind != jsontree.Array {
+		d.fail(v.At, "", "the default of a list must be an array, not %s", v.Kind)
 		return list
 	}
-	for _, item := range v.items {
+	for _, item := range v.Items {
 		list.Items = append(list.Items, d.scalar(f, item))
 	}
 	return list
 }
 
 func (d *decoder) scalar(f *model.Field, v *value) model.Value {
-	switch v.kind {
-	case jsonString, jsonNumber, jsonBool:
+	switch v.Kind {
+	case jsontree.String, jsontree.Number, jsontree.Bool:
 	default:
-		d.fail(v.at, "leave `default` out if it is not known", "a default of type %s cannot be %s", TypeName(f), v.kind)
+		d.fail(v.At, "leave `default` out if it is not known", "a default of type %s cannot be %s", TypeName(f), v.Kind)
 		return model.Value{}
 	}
 	if d.list.Errors() > report.Most {
 		return model.Value{} // a message would list an enum's words, only to be dropped
 	}
-	canon, problem := f.ParseScalar(v.text)
+	canon, problem := f.ParseScalar(v.Text)
 	if problem != nil {
-		d.fail(v.at, problem.Hint, "bad default: %s", problem.Message)
+		d.fail(v.At, problem.Hint, "bad default: %s", problem.Message)
 	}
 	return model.Scalar(canon)
 }

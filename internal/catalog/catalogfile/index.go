@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
@@ -42,10 +43,7 @@ func (t *Table) index(list string, pipeline bool) {
 // decodeTrusted decodes the entry whose text, after entryStart, begins source.
 func decodeTrusted(source string, pipeline bool) *model.Entry {
 	d := decoder{list: report.List{File: "built-in catalog", Source: entryStart + source}}
-	var e *model.Entry
-	if v, ok := d.tree(); ok {
-		e = d.entry(v, pipeline)
-	}
+	e := d.entry(jsontree.First(d.list.Source), pipeline)
 	if err := d.list.Finish(nil); err != nil {
 		panic(err)
 	}

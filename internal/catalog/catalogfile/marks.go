@@ -37,7 +37,7 @@ func (o object) host(f *model.Field) []string {
 		}
 		pattern, problem := HostPattern(f, word)
 		if problem != nil {
-			o.fail(o.fields["host"].at, problem.Hint, "bad `host`: %s", problem.Message)
+			o.fail(o.fields["host"].At, problem.Hint, "bad `host`: %s", problem.Message)
 		} else if !seen[pattern] {
 			patterns, seen[pattern] = append(patterns, pattern), true
 		}
