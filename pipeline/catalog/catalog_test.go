@@ -52,7 +52,7 @@ var damaged = []struct{ text, at, want string }{
 	{`{"format": 1, "tool": "t", "passes": null}`, "null", "must be an array, not null"},
 	{`{"format": 1, "tool": "t", "dialects": ["a b"]}`, `"a b"`, "cannot be the name of a dialect"},
 	{`{"format": 1, "tool": "t", "passes": [{"name": "p"}], "pipelines": [{"name": "p"}]}`, "{", "two entries named `p`"},
-	{strings.Repeat("[", 17) + strings.Repeat("]", 17), "[", "not a catalog"},
+	{strings.Repeat("[", 17) + strings.Repeat("]", 17), strings.Repeat("[", 17), "not a catalog"},
 	{withPass(`"cse"`), `"cse"`, "a pass must be an object"},
 	{withPass(`{}`), "{", "lacks the field `name`"},
 	{withPass(`{"name": "a\u001b[2J"}`), `"a`, "`a\\x1b[2J` cannot be the name of a pass"},
