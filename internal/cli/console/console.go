@@ -5,11 +5,8 @@ package console
 import (
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/pipeopt/pipeopt/internal/base/safefile"
 )
 
 // Console holds the three streams of a run.
@@ -24,21 +21,13 @@ func New(stdin io.Reader, stdout, stderr io.Writer) Console {
 }
 
 // Output writes text to the file of an -o flag or, without one, to standard output.
-// A file that exists is replaced atomically.
+// After a failure the file is as it was.
 func (c Console) Output(path, text string) error {
 	if path == "" || path == "-" {
 		c.Stdout.Result(text)
 		return nil
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return os.WriteFile(path, []byte(text), 0o666)
-	}
-	// Renaming over a symbolic link would replace the link, not the file.
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, strings.NewReader(text))
+	return safefile.Write(path, []byte(text))
 }
 
 // Count returns a number with its noun, as "1 pass" or "2 passes".
