@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
@@ -55,7 +56,7 @@ func (d dialect) scalar(f *model.Field, w word) model.Value {
 func (d dialect) respell(f *model.Field, w word) (text string, ok bool) {
 	switch {
 	case f.Kind == model.Bool && d.yes != nil:
-		lower := strings.ToLower(w.text)
+		lower := strings.ToLower(w.String())
 		if slices.Contains(d.yes, lower) || lower == "" && d.emptyTrue {
 			return "true", true
 		}
@@ -64,11 +65,11 @@ func (d dialect) respell(f *model.Field, w word) (text string, ok bool) {
 		}
 		w.refuse(f, "true or false", "the words are "+strings.Join(d.yes, " ")+" and "+strings.Join(d.no, " "))
 	case isInteger(f) && d.decimal:
-		if d.hex && hexInteger.MatchString(w.text) {
-			return w.text, true
+		if d.hex && hexInteger.MatchString(w.String()) {
+			return w.String(), true
 		}
-		if decimalInteger.MatchString(w.text) {
-			digits, negative := strings.CutPrefix(strings.TrimLeft(w.text, blanks+"+"), "-")
+		if decimalInteger.MatchString(w.String()) {
+			digits, negative := strings.CutPrefix(strings.TrimLeft(w.String(), origin.Blanks+"+"), "-")
 			digits = strings.TrimLeft(digits[:len(digits)-1], "0") + digits[len(digits)-1:]
 			if negative {
 				digits = "-" + digits
@@ -76,10 +77,10 @@ func (d dialect) respell(f *model.Field, w word) (text string, ok bool) {
 			return digits, true
 		}
 		w.refuse(f, "an integer", "write it in decimal digits, like `16`")
-	case f.Kind == model.Float && w.text == "" && d.yes != nil:
+	case f.Kind == model.Float && w.String() == "" && d.yes != nil:
 		w.refuse(f, "a number", "write it like `0.5` or `1e-3`")
 	default:
-		return w.text, true
+		return w.String(), true
 	}
 	return "", false
 }
@@ -94,7 +95,7 @@ func takesAnyText(f *model.Field) bool {
 // refuse reports that w is not what f wants.
 func (w word) refuse(f *model.Field, want, hint string) {
 	got := "not " + w.quoted()
-	if w.text == "" {
+	if w.String() == "" {
 		got = "but the value is empty"
 	}
 	d := w.errorf(report.BadValue, "`%s` takes %s, %s", f.Name, want, got)
@@ -102,9 +103,9 @@ func (w word) refuse(f *model.Field, want, hint string) {
 }
 
 func (d dialect) lint(f *model.Field, w word, canonical string) {
-	digits := strings.TrimPrefix(w.text, "-")
+	digits := strings.TrimPrefix(w.String(), "-")
 	switch {
-	case w.text == "" && (f.Kind == model.Bool || f.Kind == model.Float):
+	case w.String() == "" && (f.Kind == model.Bool || f.Kind == model.Float):
 		warning := w.warnf(report.EmptyValue, "the empty value of `%s` means %s", f.Name, canonical)
 		warning.Option, warning.Hint = f.Name, "write the value, or leave the option out"
 	case isInteger(f) && !d.decimal && len(strings.TrimLeft(digits, "0")) > 1 && digits[0] == '0' && digits[1] <= '9':
@@ -114,7 +115,7 @@ func (d dialect) lint(f *model.Field, w word, canonical string) {
 }
 
 func (w word) lintBlanks(f *model.Field) {
-	if w.trim().text != w.text {
+	if w.trim().String() != w.String() {
 		d := w.warnf(report.OddCharacter, "`%s` keeps the white space around %s", f.Name, w.quoted())
 		d.Option, d.Hint = f.Name, "remove it, unless it belongs to the value"
 	}
@@ -122,7 +123,7 @@ func (w word) lintBlanks(f *model.Field) {
 
 // lintQuotes is for a source that looks as if it had quoting, and has none.
 func (w word) lintQuotes(f *model.Field) {
-	if last := len(w.text) - 1; takesAnyText(f) && last > 0 && w.text[0] == w.text[last] && (w.text[0] == '"' || w.text[0] == '\'') {
+	if last := len(w.String()) - 1; takesAnyText(f) && last > 0 && w.String()[0] == w.String()[last] && (w.String()[0] == '"' || w.String()[0] == '\'') {
 		d := w.warnf(report.OddCharacter, "`%s` keeps the quotes of %s", f.Name, w.quoted())
 		d.Option, d.Hint = f.Name, "nothing is quoted here, so remove them"
 	}

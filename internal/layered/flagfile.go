@@ -13,6 +13,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
@@ -24,7 +25,7 @@ type flagFile struct {
 
 // flagFile applies the file that name names.
 func (g *gflags) flagFile(name word) {
-	info, err := os.Stat(name.text)
+	info, err := os.Stat(name.String())
 	if err != nil {
 		name.unreadable(err)
 		return
@@ -32,7 +33,7 @@ func (g *gflags) flagFile(name word) {
 	if g.closesCircle(name, info) {
 		return
 	}
-	text, err := textfile.ReadFile(name.text, syntax.MaxSize)
+	text, err := textfile.ReadFile(name.String(), syntax.MaxSize)
 	if err != nil {
 		name.unreadable(err)
 		g.exhausted = true // it may have cost a whole limit's worth of reading
@@ -41,8 +42,8 @@ func (g *gflags) flagFile(name word) {
 	if !g.include(name, len(text)) {
 		return
 	}
-	g.reading = append(g.reading, flagFile{name.text, info})
-	g.flagLines(g.open(name.text, strings.ReplaceAll(text, "\r", "\n")))
+	g.reading = append(g.reading, flagFile{name.String(), info})
+	g.flagLines(g.open(name.String(), strings.ReplaceAll(text, "\r", "\n")))
 	g.reading = g.reading[:len(g.reading)-1]
 }
 
@@ -68,7 +69,7 @@ func (g *gflags) closesCircle(name word, info fs.FileInfo) bool {
 	for _, f := range g.reading[start:] {
 		names = append(names, f.name)
 	}
-	name.errorf(report.Cycle, "flag files include each other in a circle: %s", strings.Join(append(names, name.text), " -> ")).Hint =
+	name.errorf(report.Cycle, "flag files include each other in a circle: %s", strings.Join(append(names, name.String()), " -> ")).Hint =
 		"remove this --flagfile"
 	return true
 }
@@ -78,20 +79,23 @@ func (g *gflags) closesCircle(name word, info fs.FileInfo) bool {
 func (g *gflags) flagLines(file word) {
 	var heading word
 	applies, inHeading := true, false
-	for line := range file.split('\n') {
+	for line := range file.split("\n") {
 		switch line = line.trimLeft(); {
-		case line.text == "" || line.text[0] == '#':
-		case line.text[0] != '-':
+		case line.String() == "" || line.String()[0] == '#':
+		case line.String()[0] != '-':
 			if !inHeading {
 				heading, applies, inHeading = line, false, true
 			}
 			applies = g.namesProgram(line) || applies
 		case applies:
 			inHeading = false
-			if !strings.Contains(line.text, "=") {
+			if !strings.Contains(line.String(), "=") {
 				line = line.trimRight()
 			}
-			g.flag(splitFlag(line))
+			flag, _ := cmdline.SplitFlag(line.String()) // a lone dash has no name, and so is unknown
+			m := mentionOf(line, flag)
+			m.inFile = true
+			g.flag(m)
 		case inHeading:
 			inHeading = false
 			heading.warnf(report.SkippedSection, "the flags below are skipped, because this line names programs other than `%s`", g.program).Hint =
@@ -104,8 +108,8 @@ func (g *gflags) flagLines(file word) {
 // flag that has lost its dashes, and a line that only looks like a flag or a comment,
 // which would otherwise hide all that follow.
 func (g *gflags) namesProgram(line word) bool {
-	patterns := strings.Fields(line.text)
-	if strings.Contains(line.text, "=") || printable.Text(line.text) != line.text || slices.ContainsFunc(patterns, g.looksLikeFlag) {
+	patterns := strings.Fields(line.String())
+	if strings.Contains(line.String(), "=") || printable.Text(line.String()) != line.String() || slices.ContainsFunc(patterns, g.looksLikeFlag) {
 		line.errorf(report.Syntax, "%s is neither a flag nor a list of programs", line.quoted()).Hint =
 			"a flag starts with `--` and a comment with `#`"
 		return true
@@ -131,7 +135,7 @@ func tidyUnquoted(f *model.Field, value word) word {
 		return value.trimRight()
 	}
 	value.lintQuotes(f)
-	if at := strings.Index(strings.ReplaceAll(value.text, "\t", " "), " #"); at >= 0 {
+	if at := strings.Index(strings.ReplaceAll(value.String(), "\t", " "), " #"); at >= 0 {
 		d := value.from(at+1).warnf(report.OddCharacter, "this is part of the value of `%s`, not a comment", f.Name)
 		d.Option, d.Hint = f.Name, "a comment needs a line of its own"
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
 // mention is one flag, as "--name" or "--name=value".
@@ -16,38 +17,45 @@ type mention struct {
 	value    word
 	hasValue bool
 
-	following *[]word // the arguments after it; nil in a flag file
+	// The flag's place on a command line. The scanner is nil in a flag file or variable.
+	scanner *cmdline.Scanner
+	args    []word
+	inFile  bool
 }
 
-// splitFlag takes a word that starts with a dash apart.
-func splitFlag(w word) mention {
-	typed, value, hasValue := w.cut('=')
-	dashes := 1
-	if strings.HasPrefix(typed.text, "--") {
-		dashes = 2
-	}
-	return mention{typed: typed, name: typed.from(dashes), value: value, hasValue: hasValue}
+// mentionOf returns w, which is that flag, taken apart.
+func mentionOf(w word, flag cmdline.Flag) mention {
+	typed := w.slice(0, flag.NameOffset+len(flag.Name))
+	return mention{typed: typed, name: typed.from(flag.NameOffset), value: w.from(flag.ValueOffset), hasValue: flag.HasValue}
 }
 
 // walkArgs calls read with each flag, and keeps and returns the other words.
 func (l *loader) walkArgs(args []word, read func(mention)) (others []word) {
-	for len(args) > 0 {
-		arg := args[0]
-		args = args[1:]
-		switch {
-		case arg.text == "--":
-			others, args = append(others, args...), nil
-		case len(arg.text) > 1 && arg.text[0] == '-':
-			m := splitFlag(arg)
-			m.following = &args
-			read(m)
-		default:
-			l.lintArgument(arg)
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		texts[i] = arg.String()
+	}
+	separated := false
+	for scanner := cmdline.NewScanner(texts); scanner.Scan(); {
+		arg := args[scanner.Arg().Index]
+		switch scanner.Arg().Role {
+		case cmdline.Separator:
+			separated = true
+		case cmdline.Input:
+			if !separated {
+				l.lintArgument(arg)
+			}
 			others = append(others, arg)
+		default:
+			flag, _ := cmdline.SplitFlag(arg.String())
+			m := mentionOf(arg, flag)
+			m.scanner = scanner
+			m.args = args
+			read(m)
 		}
 	}
 	for _, arg := range others {
-		l.args = append(l.args, arg.text)
+		l.args = append(l.args, arg.String())
 	}
 	return others
 }
@@ -57,19 +65,21 @@ const otherDashes = "\u2010\u2011\u2013\u2014\u2212"
 
 // lintArgument catches a flag whose dashes a word processor has replaced.
 func (l *loader) lintArgument(arg word) {
-	name, _, _ := strings.Cut(strings.TrimLeft(arg.text, otherDashes), "=")
-	if !strings.HasPrefix(arg.text, name) && l.entry.Lookup(strings.TrimLeft(name, "-")) != nil {
+	name, _, _ := strings.Cut(strings.TrimLeft(arg.String(), otherDashes), "=")
+	if !strings.HasPrefix(arg.String(), name) && l.entry.Lookup(strings.TrimLeft(name, "-")) != nil {
 		arg.errorf(report.BadFlag, "%s starts with a typographic dash", arg.quoted()).Hint = "type `--` in its place"
 	}
 }
 
 // needValue makes sure that m has a value, if need be by taking the next argument.
 func (m *mention) needValue() bool {
-	if !m.hasValue && m.following != nil && len(*m.following) > 0 {
-		m.value, *m.following, m.hasValue = (*m.following)[0], (*m.following)[1:], true
+	if !m.hasValue && m.scanner != nil {
+		flag := m.scanner.NeedValue(m.scanner.Arg())
+		m.value = m.args[flag.ValueIndex]
+		m.hasValue = !flag.Unfinished
 	}
 	if !m.hasValue {
-		m.typed.errorf(report.BadValue, "%s needs a value", m.typed.quoted()).Hint = "write `--" + m.name.text + "=VALUE`"
+		m.typed.errorf(report.BadValue, "%s needs a value", m.typed.quoted()).Hint = "write `--" + m.name.String() + "=VALUE`"
 	}
 	return m.hasValue
 }
@@ -88,10 +98,10 @@ func (l *loader) giveFlag(d dialect, f *model.Field, m mention) {
 }
 
 func (m *mention) lintLooseValue(f *model.Field) {
-	if m.following == nil || len(*m.following) == 0 {
+	if m.scanner == nil || m.scanner.Arg().Index+1 == len(m.args) {
 		return
 	}
-	if next := (*m.following)[0]; slices.Contains(plainDialect.no, strings.ToLower(next.text)) {
+	if next := m.args[m.scanner.Arg().Index+1]; slices.Contains(plainDialect.no, strings.ToLower(next.String())) {
 		d := next.warnf(report.Spacing, "%s is an argument of its own, so `%s` is true", next.quoted(), f.Name)
 		d.Option, d.Hint = f.Name, "write `--"+f.Name+"=false`"
 	}
@@ -103,9 +113,9 @@ func (l *loader) unknownFlag(m mention, others []string) {
 	if !m.typed.in.Kept(d) {
 		return
 	}
-	d.Option = m.name.text
-	first, _, spaced := strings.Cut(strings.ReplaceAll(m.name.text, "\t", " "), " ")
-	negated, isNegated := strings.CutPrefix(m.name.text, "no")
+	d.Option = m.name.String()
+	first, _, spaced := strings.Cut(strings.ReplaceAll(m.name.String(), "\t", " "), " ")
+	negated, isNegated := strings.CutPrefix(m.name.String(), "no")
 	f := l.entry.Lookup(strings.TrimLeft(negated, "-_"))
 	switch {
 	case spaced && (l.entry.Lookup(first) != nil || slices.Contains(others, first)):
@@ -115,6 +125,6 @@ func (l *loader) unknownFlag(m mention, others []string) {
 	case isNegated && f != nil:
 		d.Hint = "`" + f.Name + "` is no switch; its type is " + f.Type()
 	default:
-		d.Hint = suggest.Hint(m.name.text, append(l.entry.Names(), others...), l.entry.UnknownOptionHint(m.name.text))
+		d.Hint = suggest.Hint(m.name.String(), append(l.entry.Names(), others...), l.entry.UnknownOptionHint(m.name.String()))
 	}
 }

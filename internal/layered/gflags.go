@@ -25,7 +25,7 @@ func GFlags(program string, args []string) Source {
 		g := &gflags{loader: l, program: program, tolerated: map[string]bool{}}
 		l.walkArgs(l.openArgs(args), g.flag)
 		for _, m := range g.unknown {
-			if !g.tolerated[m.name.text] && !g.tolerated[strings.TrimPrefix(m.name.text, "no")] {
+			if !g.tolerated[m.name.String()] && !g.tolerated[strings.TrimPrefix(m.name.String(), "no")] {
 				l.unknownFlag(m, gflagsOwn)
 			}
 		}
@@ -46,19 +46,19 @@ type gflags struct {
 
 func (g *gflags) flag(m mention) {
 	if f := g.field(m.name); f != nil {
-		if m.following == nil {
+		if m.inFile {
 			m.value = tidyUnquoted(f, m.value)
 		}
 		g.giveFlag(gflagsDialect, f, m)
 		return
 	}
-	if slices.Contains(gflagsOwn, m.name.text) {
+	if slices.Contains(gflagsOwn, m.name.String()) {
 		if m.needValue() {
 			g.ownFlag(m)
 		}
 		return
 	}
-	if strings.HasPrefix(m.name.text, "no") {
+	if strings.HasPrefix(m.name.String(), "no") {
 		if f := g.field(m.name.from(len("no"))); f != nil && f.Kind == model.Bool {
 			if m.hasValue {
 				d := m.value.warnf(report.Advice, "%s makes `%s` false, whatever follows `=`", m.typed.quoted(), f.Name)
@@ -73,53 +73,53 @@ func (g *gflags) flag(m mention) {
 
 // field returns the option of that name, in which dashes may stand for underscores.
 func (g *gflags) field(name word) *model.Field {
-	if g.entry.Lookup(name.text) == nil {
-		name.text = strings.ReplaceAll(name.text, "-", "_")
+	if g.entry.Lookup(name.String()) == nil {
+		name = name.meaning(strings.ReplaceAll(name.String(), "-", "_"))
 	}
 	return name.lookup(g.entry.Schema)
 }
 
 func (g *gflags) ownFlag(m mention) {
-	if m.value.text == "" {
+	if m.value.String() == "" {
 		return
 	}
-	for item := range m.value.split(',') {
-		if m.following == nil {
+	for item := range m.value.split(",") {
+		if m.inFile {
 			item = item.trimRight()
 		}
 		switch {
 		case g.exhausted:
 			return
-		case item.text == "":
+		case item.String() == "":
 			item.errorf(report.BadFlag, "an item of %s is empty", m.typed.quoted()).Hint = "remove the comma"
-		case m.name.text == "undefok":
-			g.tolerated[item.text] = true
-		case m.name.text == "flagfile":
+		case m.name.String() == "undefok":
+			g.tolerated[item.String()] = true
+		case m.name.String() == "flagfile":
 			g.flagFile(item)
 		default:
-			g.fromEnv(item, m.name.text == "fromenv")
+			g.fromEnv(item, m.name.String() == "fromenv")
 		}
 	}
 }
 
 func (g *gflags) fromEnv(name word, needed bool) {
-	known := g.entry.Lookup(name.text) != nil || g.entry.Lookup(strings.ReplaceAll(name.text, "-", "_")) != nil
-	if !known && (name.text == "fromenv" || name.text == "tryfromenv") {
-		name.errorf(report.Cycle, "`%s` cannot itself come from the environment", name.text).Hint = "name the flags here"
+	known := g.entry.Lookup(name.String()) != nil || g.entry.Lookup(strings.ReplaceAll(name.String(), "-", "_")) != nil
+	if !known && (name.String() == "fromenv" || name.String() == "tryfromenv") {
+		name.errorf(report.Cycle, "`%s` cannot itself come from the environment", name.String()).Hint = "name the flags here"
 		return
 	}
-	if !known && !slices.Contains(gflagsOwn, name.text) {
+	if !known && !slices.Contains(gflagsOwn, name.String()) {
 		g.unknown = append(g.unknown, mention{typed: name, name: name})
 		return
 	}
-	variable := "FLAGS_" + name.text
+	variable := "FLAGS_" + name.String()
 	text, set := os.LookupEnv(variable)
 	switch {
 	case !set && needed:
 		name.errorf(report.BadFlag, "the variable `%s` is not set", variable).Hint = "set it, or use --tryfromenv"
 	case set && g.include(name, len(text)):
 		value := g.open("$"+variable, text)
-		g.flag(mention{typed: value, name: name, value: value, hasValue: true, following: new([]word)})
+		g.flag(mention{typed: value, name: name, value: value, hasValue: true})
 	}
 }
 

@@ -46,7 +46,7 @@ func (l *loader) readJSON(r io.Reader, name string) {
 	whole := l.open(name, text)
 	root, problem := jsontree.Parse(text)
 	switch {
-	case whole.trim().text == "":
+	case whole.trim().String() == "":
 		whole.errorf(report.Empty, "there is no JSON here").Hint = "write `{}` for no options"
 	case problem != nil && problem.Syntax == nil:
 		whole.in.Errorf(problem.At, report.Encoding, "the JSON is not valid UTF-8").Hint = "save it as UTF-8"
@@ -65,10 +65,10 @@ var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u
 
 // checkEscapes refuses what no spec can hold, or encoding/json would silently turn into U+FFFD.
 func checkEscapes(w word) bool {
-	if !strings.Contains(w.text, `\u`) {
+	if !strings.Contains(w.String(), `\u`) {
 		return true
 	}
-	for _, at := range escapes.FindAllStringSubmatchIndex(w.text, -1) {
+	for _, at := range escapes.FindAllStringSubmatchIndex(w.String(), -1) {
 		if at[2] >= 0 {
 			w.slice(at[0], at[1]).errorf(report.Encoding, "a value cannot hold NUL or half of a surrogate pair").Hint = "remove the escape"
 			return false
@@ -88,9 +88,7 @@ func (j jsonReader) written(v *jsontree.Value) word { return j.whole.slice(v.At.
 
 // unquoted returns what a string holds.
 func (j jsonReader) unquoted(v *jsontree.Value) word {
-	inner := j.whole.slice(v.At.Start+1, v.End-1)
-	inner.text = v.Text
-	return inner
+	return j.whole.slice(v.At.Start+1, v.End-1).meaning(v.Text)
 }
 
 func (j jsonReader) options(object *jsontree.Value) {
@@ -146,7 +144,7 @@ func (j jsonReader) single(f *model.Field, given *jsontree.Value) model.Value {
 		w.refuse(f, "true or false", "write one of those words, without quotes")
 	case model.Int, model.Uint, model.Float:
 		if given.Kind == jsontree.Number {
-			if whole, fraction, _ := w.cut('.'); isInteger(f) && strings.Trim(fraction.text, "0") == "" {
+			if whole, fraction, _ := w.cut("."); isInteger(f) && strings.Trim(fraction.String(), "0") == "" {
 				w = whole // 8.0, from a program that has only floats
 			}
 			return dialect{decimal: true}.scalar(f, w)
@@ -197,7 +195,7 @@ func (j jsonReader) nested(f *model.Field, object *jsontree.Value) model.Value {
 	before := j.whole.in.Errors()
 	jsonReader{inner, j.whole}.options(object)
 	if j.whole.in.Errors() == before {
-		inner.applyRules(j.written(object).slice(0, 1))
+		inner.applyRules(j.written(object).slice(0, 1).add)
 	}
 	return model.Value{Present: j.whole.in.Errors() == before, Items: inner.values}
 }

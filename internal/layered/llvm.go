@@ -6,6 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
 // LLVM reads flags as llvm::cl does. Its fields name options; see config.LLVM.
@@ -21,7 +22,7 @@ func (c LLVM) Flags(args []string) Source {
 func (c LLVM) EnvFlags(variable string) Source {
 	return source{layer: LayerEnv, read: func(l *loader) {
 		line, _ := l.openVariable(variable)
-		c.read(l, shellWords(line))
+		c.read(l, tokens(line))
 	}}
 }
 
@@ -31,7 +32,7 @@ func (c LLVM) read(l *loader, args []word) {
 		return
 	}
 	others := l.walkArgs(args, func(m mention) {
-		f, owner := m.name.lookup(l.entry.Schema), owners[m.name.text]
+		f, owner := m.name.lookup(l.entry.Schema), owners[m.name.String()]
 		switch {
 		case f != nil && f.List && f.Kind != model.Bool && slices.Contains(c.Unsplit, f.Name):
 			if m.needValue() {
@@ -49,7 +50,7 @@ func (c LLVM) read(l *loader, args []word) {
 	})
 	// llvm::cl would read more flags from such a file, so to pass it over would give a wrong key.
 	for _, arg := range others {
-		if strings.HasPrefix(arg.text, "@") {
+		if strings.HasPrefix(arg.String(), "@") {
 			arg.errorf(report.BadFlag, "response files such as %s are not read", arg.quoted()).Hint = "give its flags directly"
 		}
 	}
@@ -83,34 +84,16 @@ func (c LLVM) valueFlags(l *loader) (owners map[string]*model.Field, words []str
 	return owners, words, l.failure == nil
 }
 
-// shellWords splits a line at white space. Either kind of quote groups, and a
-// backslash protects the next character, even inside quotes.
-func shellWords(line word) []word {
+// tokens splits the value of a variable into arguments.
+func tokens(line word) []word {
 	var words []word
-	for line = line.trimLeft(); line.text != ""; line = line.trimLeft() {
-		var text []byte
-		var quote byte
-		end := 0
-		for ; end < len(line.text) && (quote != 0 || strings.IndexByte(blanks, line.text[end]) < 0); end++ {
-			switch c := line.text[end]; {
-			case c == '\\' && end+1 < len(line.text):
-				end++
-				text = append(text, line.text[end])
-			case quote != 0 && c == quote:
-				quote = 0
-			case quote == 0 && (c == '"' || c == '\''):
-				quote = c
-			default:
-				text = append(text, c)
-			}
-		}
-		w := line.slice(0, end)
-		if quote != 0 {
-			w.errorf(report.Unclosed, "a `%c` is never closed", quote).Hint = "close it, or put a backslash before it"
+	for _, token := range cmdline.Tokenize(line.String()) {
+		w := line.slice(token.Start, token.End)
+		if token.OpenQuote != 0 {
+			w.errorf(report.Unclosed, "a `%c` is never closed", token.OpenQuote).Hint = "close it, or put a backslash before it"
 			break
 		}
-		w.text, line = string(text), line.from(end)
-		words = append(words, w)
+		words = append(words, w.meaning(token.Text))
 	}
 	return words
 }

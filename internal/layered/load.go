@@ -82,7 +82,7 @@ func Load(entry *model.Entry, base []model.Value, sources []Source) (Result, err
 		}
 	}
 	if !slices.ContainsFunc(l.inputs, func(in *report.List) bool { return in.Errors() > 0 }) {
-		l.applyRules(word{in: l.open(entry.Name, "").in, at: report.Nowhere})
+		l.applyRules(func(d diag.Diagnostic) { l.open(entry.Name, "").in.Add(report.Nowhere, d) })
 	}
 	return l.result()
 }
@@ -153,16 +153,16 @@ func (l *loader) giveOnce(f *model.Field, name word, v model.Value) {
 
 // applyRules judges the values as a whole, and points each finding at the place
 // that gave its option or, failing that, another option that it mentions.
-func (l *loader) applyRules(fallback word) {
+func (l *loader) applyRules(elsewhere func(diag.Diagnostic)) {
 	for _, d := range l.entry.Check(l.values) {
-		at := fallback
+		at := elsewhere
 		for _, name := range append([]string{d.Option}, strings.Split(d.Message, "`")...) {
 			if f := l.entry.Lookup(name); f != nil && l.places[f.Index].name.in != nil {
-				at = l.places[f.Index].name
+				at = l.places[f.Index].name.add
 				break
 			}
 		}
-		at.add(d)
+		at(d)
 	}
 }
 

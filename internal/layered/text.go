@@ -12,20 +12,20 @@ import (
 // Settings reads "key:value, key:value".
 func Settings(text string) Source {
 	return textSource("<settings>", text, func(l *loader, whole word) {
-		if whole.text == "" {
+		if whole.String() == "" {
 			return
 		}
-		pairs := strings.TrimSuffix(whole.trimRight().text, ",")
-		for pair := range whole.slice(0, len(pairs)).split(',') {
+		pairs := strings.TrimSuffix(whole.trimRight().String(), ",")
+		for pair := range whole.slice(0, len(pairs)).split(",") {
 			l.setting(pair.trim())
 		}
 	})
 }
 
 func (l *loader) setting(pair word) {
-	key, value, ok := pair.cut(':')
+	key, value, ok := pair.cut(":")
 	if !ok {
-		if pair.text == "" {
+		if pair.String() == "" {
 			pair.errorf(report.Syntax, "a setting is empty").Hint = "write `key:value`, with one comma between two of them"
 		} else {
 			pair.errorf(report.Syntax, "the setting %s has no colon", pair.quoted()).Hint =
@@ -46,20 +46,20 @@ func (l *loader) setting(pair word) {
 func Spec(text string) Source {
 	return textSource("<spec>", text, func(l *loader, whole word) {
 		// This lexer only finds where things stand; the resolver does the reporting.
-		lexer := syntax.Lexer{Source: whole.text, Report: &report.List{}}
-		lexer.Spec(whole.at, 0)
+		lexer := syntax.Lexer{Source: whole.String(), Report: &report.List{}}
+		lexer.Spec(whole.Span(), 0)
 		var values []model.Value
-		if l.isElement(whole.text, lexer.Tokens) {
+		if l.isElement(whole.String(), lexer.Tokens) {
 			values = l.reader.ReadElement(l.entry, whole.in)
 		} else {
-			values, lexer.Tokens = l.reader.ReadOptions(l.entry, whole.at, whole.in), nil
-			lexer.Options(whole.at)
+			values, lexer.Tokens = l.reader.ReadOptions(l.entry, whole.Span(), whole.in), nil
+			lexer.Options(whole.Span())
 		}
 		keys := map[*model.Field]report.Span{}
 		for _, t := range lexer.Tokens {
 			if t.Kind == syntax.Option {
-				key := syntax.Unwrap(whole.text, t.Key())
-				keys[l.entry.Lookup(key.In(whole.text))] = key
+				key := syntax.Unwrap(whole.String(), t.Key())
+				keys[l.entry.Lookup(key.In(whole.String()))] = key
 			}
 		}
 		for i, f := range l.entry.Fields {

@@ -1,6 +1,7 @@
 package layered
 
 import (
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -12,16 +13,16 @@ import (
 func (l *loader) value(d dialect, f *model.Field, w word) model.Value {
 	switch {
 	case f.Kind == model.Unknown:
-		return listOf(model.Scalar(w.text))
+		return listOf(model.Scalar(w.String()))
 	case !f.List:
 		return l.item(d, f, w)
 	case f.Nests() || f.Kind == model.Map || f.HoldsPipeline:
 		return l.asInSpec(f, w) // these items hold commas of their own
-	case w.text == "" && !d.emptyItem:
+	case w.String() == "" && !d.emptyItem:
 		return listOf()
 	}
 	var items []model.Value
-	for piece := range w.split(',') {
+	for piece := range w.split(",") {
 		items = append(items, l.item(d, f, piece))
 	}
 	return listOf(items...)
@@ -65,20 +66,20 @@ func (l *loader) item(d dialect, f *model.Field, w word) model.Value {
 // stringMap reads key=value entries between commas, with no quoting or trimming.
 func stringMap(f *model.Field, w word) model.Value {
 	entries, valid := map[string]string{}, true
-	if w.text == "" {
+	if w.String() == "" {
 		return model.MapValue(entries)
 	}
-	for entry := range w.split(',') {
-		key, value, ok := entry.cut('=')
-		first, repeated := entries[key.text]
+	for entry := range w.split(",") {
+		key, value, ok := entry.cut("=")
+		first, repeated := entries[key.String()]
 		switch {
 		case !ok:
 			valid = false
 			entry.refuse(f, "key=value entries", "write it like `a=1,b=2`")
 		case !repeated:
 			entry.lintBlanks(f)
-			entries[key.text] = value.text
-		case first != value.text:
+			entries[key.String()] = value.String()
+		case first != value.String():
 			key.warnRepeatedKey(f)
 		}
 	}
@@ -89,15 +90,19 @@ func stringMap(f *model.Field, w word) model.Value {
 }
 
 func (w word) warnRepeatedKey(f *model.Field) {
-	d := w.warnf(report.RepeatedOption, "the key %s is given again with another value", printable.Quote(w.text))
+	d := w.warnf(report.RepeatedOption, "the key %s is given again with another value", printable.Quote(w.String()))
 	d.Option, d.Hint = f.Name, "in a map the first one wins; remove the other"
 }
 
 // asInSpec has the resolver read a value.
 func (l *loader) asInSpec(f *model.Field, w word) model.Value {
-	inner := &report.List{Source: w.text}
-	v := l.reader.ReadValue(f, syntax.Whole(w.text), inner)
-	move := func(d diag.Diagnostic) { w.slice(d.Start.Offset, d.End.Offset).add(d) }
+	inner := &report.List{Source: w.String()}
+	v := l.reader.ReadValue(f, syntax.Whole(w.String()), inner)
+	move := func(d diag.Diagnostic) {
+		// The value may stand inside quotes, of JSON or of a variable, which an edit must not end.
+		w.Inside(origin.Without(`"'\`)).Place(&d)
+		w.in.Add(report.Span{Start: d.Start.Offset, End: d.End.Offset}, d)
+	}
 	problems := diagnosticsOf(inner.Finish(move))
 	for _, d := range problems {
 		move(d)

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -18,9 +19,8 @@ const commandLine = "<flags>"
 
 // word is a piece of an input that knows where it stands.
 type word struct {
-	text string
-	in   *report.List
-	at   report.Span // longer than text if quotes or escapes have been taken out
+	origin.Text
+	in *report.List
 }
 
 // open returns the whole of a new input, which is empty if it is refused.
@@ -35,7 +35,7 @@ func (l *loader) open(name, text string) word {
 	default:
 		in.Source = text
 	}
-	return word{in.Source, in, syntax.Whole(in.Source)}
+	return word{origin.Of(in.Source), in}
 }
 
 // openArgs returns a word for each argument.
@@ -53,54 +53,47 @@ func (l *loader) openArgs(args []string) []word {
 	return words
 }
 
-func (w word) slice(start, end int) word {
-	if len(w.text) == w.at.End-w.at.Start {
-		w.at = report.Span{Start: w.at.Start + start, End: w.at.Start + end}
-	}
-	w.text = w.text[start:end]
-	return w
-}
+func (w word) slice(start, end int) word { return word{w.Slice(start, end), w.in} }
 
-func (w word) from(start int) word { return w.slice(start, len(w.text)) }
+func (w word) from(start int) word { return word{w.From(start), w.in} }
 
-// cut is strings.Cut.
-func (w word) cut(separator byte) (before, after word, found bool) {
-	if i := strings.IndexByte(w.text, separator); i >= 0 {
-		return w.slice(0, i), w.from(i + 1), true
-	}
-	return w, w.from(len(w.text)), false
-}
+func (w word) trimLeft() word { return word{w.TrimLeft(origin.Blanks), w.in} }
 
-// split yields the pieces between separators, of which there is at least one.
-func (w word) split(separator byte) iter.Seq[word] {
-	return func(yield func(word) bool) {
-		for rest, more := w, true; more; {
-			var piece word
-			if piece, rest, more = rest.cut(separator); !yield(piece) {
-				return
-			}
-		}
-	}
-}
-
-const blanks = " \t\n\v\f\r"
-
-func (w word) trimLeft() word { return w.from(len(w.text) - len(strings.TrimLeft(w.text, blanks))) }
-
-func (w word) trimRight() word { return w.slice(0, len(strings.TrimRight(w.text, blanks))) }
+func (w word) trimRight() word { return word{w.TrimRight(origin.Blanks), w.in} }
 
 func (w word) trim() word { return w.trimLeft().trimRight() }
 
-func (w word) quoted() string { return printable.Quote(w.text) }
+func (w word) cut(separator string) (word, word, bool) {
+	before, after, found := w.Cut(separator)
+	return word{before, w.in}, word{after, w.in}, found
+}
 
-func (w word) add(d diag.Diagnostic) { w.in.Add(w.at, d) }
+func (w word) split(separator string) iter.Seq[word] {
+	return func(yield func(word) bool) {
+		w.Split(separator)(func(piece origin.Text) bool { return yield(word{piece, w.in}) })
+	}
+}
+
+// meaning returns the text that w spells, with its quotes and escapes taken out.
+func (w word) meaning(text string) word {
+	if text == w.String() {
+		return w
+	}
+	var b origin.Builder
+	b.Decode(text, w.Text)
+	return word{b.Text(), w.in}
+}
+
+func (w word) quoted() string { return printable.Quote(w.String()) }
+
+func (w word) add(d diag.Diagnostic) { w.in.Add(w.Span(), d) }
 
 func (w word) errorf(code report.Code, format string, args ...any) *diag.Diagnostic {
-	return w.in.Errorf(w.at, code, format, args...)
+	return w.in.Errorf(w.Span(), code, format, args...)
 }
 
 func (w word) warnf(code report.Code, format string, args ...any) *diag.Diagnostic {
-	return w.in.Warnf(w.at, code, format, args...)
+	return w.in.Warnf(w.Span(), code, format, args...)
 }
 
 func (w word) warnRepeated(f *model.Field) {
@@ -110,9 +103,9 @@ func (w word) warnRepeated(f *model.Field) {
 
 // lookup returns the field that w names, with a warning if that is deprecated.
 func (w word) lookup(schema *model.Schema) *model.Field {
-	f := schema.Lookup(w.text)
+	f := schema.Lookup(w.String())
 	if f != nil {
-		if d, due := f.Deprecation(w.text); due {
+		if d, due := f.Deprecation(w.String()); due {
 			w.add(d)
 		}
 	}
@@ -124,7 +117,7 @@ func (w word) need(schema *model.Schema) *model.Field {
 	f := w.lookup(schema)
 	if f == nil {
 		if d := w.errorf(report.UnknownOption, "unknown option %s", w.quoted()); w.in.Kept(d) {
-			d.Option, d.Hint = w.text, schema.UnknownOptionHint(w.text)
+			d.Option, d.Hint = w.String(), schema.UnknownOptionHint(w.String())
 		}
 	}
 	return f
@@ -137,13 +130,12 @@ func (w word) place() string {
 	case w.in == nil:
 		return ""
 	case w.in.File == commandLine:
-		return w.at.In(w.in.Source)
+		return w.Span().In(w.in.Source)
 	case strings.HasPrefix(w.in.File, "$"):
 		return w.in.File
 	}
-	at := []diag.Diagnostic{{Start: diag.Position{Offset: w.at.Start}, End: diag.Position{Offset: w.at.Start}}}
-	report.Locate(w.in.Source, at)
-	return fmt.Sprintf("%s:%d:%d", w.in.File, at[0].Start.Line, at[0].Start.Column)
+	at := w.Position(0)
+	return fmt.Sprintf("%s:%d:%d", w.in.File, at.Line, at.Column)
 }
 
 // diagnosticsOf returns those of a *diag.Error, and none for any other error.
