@@ -5,30 +5,55 @@ import (
 	"strings"
 )
 
-// block is a line of a key text and the deeper lines that follow it.
-type block string
+// block is a line of a key text and the deeper lines that follow it. Blocks that
+// say the same are one object, at whatever depth they stand, so comparing two takes
+// no longer for all that they hold.
+type block struct {
+	id       string // short, and different for each block of a reader
+	line     line
+	children []*block
+}
 
-// children splits what follows the first line.
-func (b block) children() []block {
-	_, body, _ := strings.Cut(string(b), "\n")
-	indent := indentOf(body)
-	var blocks []block
-	for start, at := 0, 0; at < len(body); {
-		at += strings.IndexByte(body[at:], '\n') + 1
-		if indentOf(body[at:]) <= indent {
-			blocks, start = append(blocks, block(body[start:at])), at
-		}
+// reader turns key texts into blocks.
+type reader struct {
+	blocks map[string]*block // by their line and the ids of their children
+	rest   string
+
+	// defaults, if not nil, has options that are given at their default read as not given.
+	defaults Defaults
+}
+
+func newReader(defaults Defaults) *reader {
+	return &reader{blocks: map[string]*block{}, defaults: defaults}
+}
+
+// read returns a block whose children are the lines after the header.
+func (r *reader) read(text string) *block {
+	_, r.rest, _ = strings.Cut(text, "\n")
+	return r.block("", -1)
+}
+
+// block reads the lines below head, which has that indent.
+func (r *reader) block(head string, indent int) *block {
+	var children []*block
+	signature := []byte(head + "\n")
+	for r.rest != "" && indentOf(r.rest) > indent {
+		inner := indentOf(r.rest)
+		var text string
+		text, r.rest, _ = strings.Cut(r.rest[inner:], "\n")
+		child := r.block(r.defaults.asNotGiven(head, text), inner)
+		children = append(children, child)
+		signature = append(signature, child.id...)
 	}
-	return blocks
+	b := r.blocks[string(signature)]
+	if b == nil {
+		b = &block{id: "#" + strconv.Itoa(len(r.blocks)), line: splitLine(head), children: children}
+		r.blocks[string(signature)] = b
+	}
+	return b
 }
 
 func indentOf(s string) int { return len(s) - len(strings.TrimLeft(s, " ")) }
-
-// content returns the lines of b without the depth at which it stands.
-func (b block) content() string {
-	margin := string(b[:indentOf(string(b))])
-	return strings.ReplaceAll(string(b[len(margin):]), "\n"+margin, "\n")
-}
 
 // line is the first line of a block, taken apart.
 type line struct {
@@ -37,9 +62,8 @@ type line struct {
 	value string // the rest
 }
 
-func (b block) line() line {
-	text, _, _ := strings.Cut(string(b), "\n")
-	kind, rest, _ := strings.Cut(strings.TrimLeft(text, " "), " ")
+func splitLine(text string) line {
+	kind, rest, _ := strings.Cut(text, " ")
 	name, value, _ := strings.Cut(rest, " ")
 	if inQuotes, err := strconv.QuotedPrefix(rest); err == nil {
 		name, value = inQuotes, strings.TrimPrefix(rest[len(inQuotes):], " ")

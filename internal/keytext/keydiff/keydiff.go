@@ -28,9 +28,17 @@ type Change struct {
 
 // Compare returns the changes from one key text to another. Those of one place
 // stand together. Each text comes from a key or from Restore.
-func Compare(before, after string) []Change {
+func Compare(before, after string) []Change { return compare(newReader(nil), before, after) }
+
+// CompareIgnoringDefaults is Compare, but takes an option that is given at its
+// default as not given. Besides known, it learns defaults from the texts.
+func CompareIgnoringDefaults(before, after string, known Defaults) []Change {
+	return compare(newReader(known.withThoseIn(before, after)), before, after)
+}
+
+func compare(r *reader, before, after string) []Change {
 	c := comparison{tools: map[[2]string]bool{}}
-	c.children(block(before), block(after), "")
+	c.children(r.read(before), r.read(after), "")
 	c.findMoves()
 	changes := make([]Change, 0, len(c.general)+len(c.changes))
 	changes = append(changes, c.general...)
@@ -50,7 +58,7 @@ type comparison struct {
 
 type change struct {
 	Change
-	step     block // that was added or removed
+	step     *block // that was added or removed
 	position int
 }
 
@@ -60,7 +68,7 @@ func (c *comparison) add(kind Kind, place, format string, args ...any) *change {
 }
 
 // children compares what two blocks hold.
-func (c *comparison) children(before, after block, place string) {
+func (c *comparison) children(before, after *block, place string) {
 	a, b := sideOf(before), sideOf(after)
 	origin, moved := pair(a.blocks, b.blocks)
 	kept := make([]bool, len(a.blocks))
@@ -96,7 +104,7 @@ func (c *comparison) children(before, after block, place string) {
 		default:
 			removeBefore(i + 1)
 		}
-		if b.position[j] == 0 && a.blocks[i].line() != b.blocks[j].line() {
+		if b.position[j] == 0 && a.blocks[i].line != b.blocks[j].line {
 			was, is := values(a.blocks[i], b.blocks[j])
 			c.add(Changed, place, "%s: %s → %s", b.label(j), was, is)
 		}
@@ -108,7 +116,7 @@ func (c *comparison) children(before, after block, place string) {
 			continue
 		}
 		inner := strings.TrimPrefix(place+" > "+b.label(j), " > ")
-		was, is := a.blocks[i].line(), b.blocks[j].line()
+		was, is := a.blocks[i].line, b.blocks[j].line
 		if is.isStep() && was != is {
 			c.step(was, is, inner)
 		}
@@ -142,11 +150,10 @@ func (c *comparison) step(was, is line, place string) {
 
 // findMoves joins a step that is removed in one place with the same one added in another.
 func (c *comparison) findMoves() {
-	removed := map[string][]*change{}
+	removed := map[*block][]*change{}
 	for i := range c.changes {
 		if change := &c.changes[i]; change.Kind == Removed && change.position > 0 {
-			content := change.step.content()
-			removed[content] = append(removed[content], change)
+			removed[change.step] = append(removed[change.step], change)
 		}
 	}
 	for i := range c.changes {
@@ -154,10 +161,11 @@ func (c *comparison) findMoves() {
 		if to.Kind != Added || to.position == 0 {
 			continue
 		}
-		if content := to.step.content(); len(removed[content]) > 0 {
-			from := removed[content][0]
-			removed[content] = removed[content][1:]
-			to.Kind, to.Text = Moved, fmt.Sprintf("moved %s here from %s, to position %d", summary(to.step), cmp.Or(from.Place, "the top"), to.position)
+		if len(removed[to.step]) > 0 {
+			from := removed[to.step][0]
+			removed[to.step] = removed[to.step][1:]
+			to.Kind = Moved
+			to.Text = fmt.Sprintf("moved %s here from %s, to position %d", summary(to.step), cmp.Or(from.Place, "the top"), to.position)
 			from.Text = ""
 		}
 	}

@@ -9,17 +9,17 @@ import (
 
 // side is the children of one block.
 type side struct {
-	blocks   []block
+	blocks   []*block
 	position []int // among the steps, from 1; 0 for a fact
 	ordinal  []int // among those of one title, from 1; 0 if it is the only one
 }
 
-func sideOf(parent block) side {
-	s := side{blocks: parent.children()}
+func sideOf(parent *block) side {
+	s := side{blocks: parent.children}
 	s.position, s.ordinal = make([]int, len(s.blocks)), make([]int, len(s.blocks))
 	steps, last := 0, map[string]int{}
 	for i, b := range s.blocks {
-		if l := b.line(); l.isStep() {
+		if l := b.line; l.isStep() {
 			steps++
 			s.position[i] = steps
 			if previous, repeated := last[l.title()]; repeated {
@@ -33,7 +33,7 @@ func sideOf(parent block) side {
 }
 
 func (s side) label(i int) string {
-	title := s.blocks[i].line().title()
+	title := s.blocks[i].line.title()
 	if s.ordinal[i] == 0 {
 		return title
 	}
@@ -52,12 +52,12 @@ func (s side) where(i int) string {
 }
 
 // The ways in which two blocks can be alike, the closest first.
-func whole(b block) string    { return string(b) }
-func identity(b block) string { return b.line().identity() }
+func whole(b *block) string    { return b.id }
+func identity(b *block) string { return b.line.identity() }
 
-func withChild(last bool) func(block) string {
-	return func(b block) string {
-		steps := slices.DeleteFunc(b.children(), func(child block) bool { return !child.line().isStep() })
+func withChild(last bool) func(*block) string {
+	return func(b *block) string {
+		steps := slices.DeleteFunc(slices.Clone(b.children), func(child *block) bool { return !child.line.isStep() })
 		if len(steps) == 0 {
 			return identity(b)
 		}
@@ -69,24 +69,24 @@ func withChild(last bool) func(block) string {
 }
 
 // pair returns for each block of b its index in a or -1, and which ones have moved.
-func pair(a, b []block) (origin []int, moved []bool) {
+func pair(a, b []*block) (origin []int, moved []bool) {
 	// Where one of several equal passes has changed, matching the rest by content
 	// can take the wrong one for it. So there is a second try, by name and order.
-	surplus := map[block]int{}
+	surplus := map[*block]int{}
 	for _, each := range a {
 		surplus[each]++
 	}
 	for _, each := range b {
 		surplus[each]--
 	}
-	byOrder := func(each block) string {
+	byOrder := func(each *block) string {
 		if surplus[each] == 0 {
 			return whole(each)
 		}
 		return identity(each)
 	}
 	fewest := math.MaxInt
-	for _, likenesses := range [][]func(block) string{{whole, withChild(false), withChild(true), identity}, {byOrder}} {
+	for _, likenesses := range [][]func(*block) string{{whole, withChild(false), withChild(true), identity}, {byOrder}} {
 		from := pairRest(a, b, align(a, b, likenesses...))
 		marks, changes := outOfOrder(from), 0
 		for j, i := range from {
@@ -106,14 +106,14 @@ func pair(a, b []block) (origin []int, moved []bool) {
 
 // pairRest takes the index in b of each block of a, pairs those that have none
 // regardless of order, and returns the index in a of each block of b.
-func pairRest(a, b []block, partner []int) []int {
+func pairRest(a, b []*block, partner []int) []int {
 	origin := slices.Repeat([]int{-1}, len(b))
 	for i, j := range partner {
 		if j >= 0 {
 			origin[j] = i
 		}
 	}
-	for _, likeness := range []func(block) string{whole, identity} {
+	for _, likeness := range []func(*block) string{whole, identity} {
 		free := map[string][]int{}
 		for i, j := range partner {
 			if j < 0 {

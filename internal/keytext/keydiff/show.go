@@ -7,8 +7,8 @@ import (
 )
 
 // summary writes a block much as a spec would, cut to a readable length.
-func summary(b block) string {
-	l := b.line()
+func summary(b *block) string {
+	l := b.line
 	if !l.isStep() {
 		return l.title() + ": " + shorten(value(b))
 	}
@@ -29,8 +29,8 @@ func cut(s string) string {
 	return s[:end] + "…"
 }
 
-func sketch(b block) string {
-	l := b.line()
+func sketch(b *block) string {
+	l := b.line
 	options, steps := contents(b)
 	text := l.title() + l.groups()
 	switch {
@@ -45,9 +45,9 @@ func sketch(b block) string {
 }
 
 // contents sketches the options that have a value, and the steps, of a block.
-func contents(b block) (options, steps string) {
-	for _, child := range b.children() {
-		switch l := child.line(); {
+func contents(b *block) (options, steps string) {
+	for _, child := range b.children {
+		switch l := child.line; {
 		case l.kind == "option" && len(options) <= longest:
 			options += " " + l.name + "=" + value(child)
 		case l.isStep() && len(steps) <= longest:
@@ -58,8 +58,8 @@ func contents(b block) (options, steps string) {
 }
 
 // value shows what a fact says.
-func value(b block) string {
-	l := b.line()
+func value(b *block) string {
+	l := b.line
 	text := l.value
 	if text == "" {
 		options, steps := contents(b)
@@ -75,9 +75,9 @@ func value(b block) string {
 }
 
 // values shows two different states of one fact.
-func values(before, after block) (was, is string) {
+func values(before, after *block) (was, is string) {
 	was, is = value(before), value(after)
-	if before.line().isOption() || shorten(was) == shorten(is) {
+	if before.line.isOption() || shorten(was) == shorten(is) {
 		return was, is
 	}
 	return shorten(was), shorten(is)
