@@ -32,8 +32,10 @@ func (o *Options) Validate() error {
 func checkReduction(lanesName string, lanes, tile1D pipeline.Option[int64], tiles2D pipeline.ListOption[int64]) error {
 	var problems []diag.Diagnostic
 	if n, tile := lanes.Get(), tile1D.Get(); n > 0 && tile%n != 0 {
-		problems = append(problems, declare.Invalid("reduction-1d-tile-size", "change either, so that a tile holds whole vectors",
-			"`reduction-1d-tile-size` (%d) must be a multiple of `%s` (%d)", tile, lanesName, n))
+		problem := declare.Invalid("reduction-1d-tile-size", "change either, so that a tile holds whole vectors",
+			"`reduction-1d-tile-size` (%d) must be a multiple of `%s` (%d)", tile, lanesName, n)
+		problem.Related = lanesName
+		problems = append(problems, problem)
 	}
 	if tiles2D.Len() != 2 { // Lookup copies the list, and every Hash comes this way
 		if sizes, given := tiles2D.Lookup(); given {

@@ -53,6 +53,13 @@ type Diagnostic struct {
 	// hint proposes where a person has to choose. At most one of the two is set.
 	Edit  Edit `json:"edit,omitzero"`
 	Guess Edit `json:"-"`
+
+	// Related is a second option that a rule involves. A diagnostic about an option
+	// that nobody gave points at this one.
+	Related string `json:"-"`
+
+	// Cause wraps the error of a Validate method that this diagnostic stands for.
+	Cause error `json:"-"`
 }
 
 // String returns "file:line:col: severity: message [code]", leaving out the
@@ -124,4 +131,15 @@ func (e *Error) Error() string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Unwrap returns the causes of the diagnostics, for [errors.Is] and [errors.As].
+func (e *Error) Unwrap() []error {
+	var causes []error
+	for _, d := range e.Diagnostics {
+		if d.Cause != nil {
+			causes = append(causes, d.Cause)
+		}
+	}
+	return causes
 }
