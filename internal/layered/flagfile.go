@@ -4,10 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/pattern"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -108,23 +110,35 @@ func (g *gflags) flagLines(file word) {
 // flag that has lost its dashes, and a line that only looks like a flag or a comment,
 // which would otherwise hide all that follow.
 func (g *gflags) namesProgram(line word) bool {
-	patterns := strings.Fields(line.String())
-	if strings.Contains(line.String(), "=") || printable.Text(line.String()) != line.String() || slices.ContainsFunc(patterns, g.looksLikeFlag) {
+	words := strings.Fields(line.String())
+	if strings.Contains(line.String(), "=") || printable.Text(line.String()) != line.String() || slices.ContainsFunc(words, g.looksLikeFlag) {
 		line.errorf(report.Syntax, "%s is neither a flag nor a list of programs", line.quoted()).Hint =
 			"a flag starts with `--` and a comment with `#`"
 		return true
 	}
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		glob := strings.ReplaceAll(pattern, "[!", "[^")
-		whole, _ := path.Match(glob, filepath.ToSlash(g.program)) // a malformed pattern matches only itself
-		short, _ := path.Match(glob, filepath.Base(g.program))
-		return whole || short || pattern == g.program || pattern == filepath.Base(g.program)
+	// Only a space separates two patterns; a tab is part of one.
+	return slices.ContainsFunc(strings.Split(line.String(), " "), func(glob string) bool {
+		return fnmatch(glob, filepath.ToSlash(g.program)) || fnmatch(glob, filepath.Base(g.program))
 	})
 }
 
-func (g *gflags) looksLikeFlag(pattern string) bool {
-	name := strings.TrimLeft(pattern, otherDashes+"-")
-	return pattern != filepath.Base(g.program) && (g.entry.Lookup(name) != nil || g.entry.Lookup(strings.TrimPrefix(name, "no")) != nil)
+// fnmatch matches as C's function does with FNM_PATHNAME. Any glob also matches itself.
+func fnmatch(glob, name string) bool {
+	if glob == name {
+		return true
+	}
+	expression, err := pattern.Regexp(glob, pattern.EntireString)
+	if err != nil {
+		return false
+	}
+	matched, _ := regexp.MatchString(expression, name) // a malformed glob matches nothing else
+	// A wildcard cannot stand for a slash, so each of them must be written out.
+	return matched && strings.Count(glob, "/") == strings.Count(name, "/")
+}
+
+func (g *gflags) looksLikeFlag(text string) bool {
+	name := strings.TrimLeft(text, otherDashes+"-")
+	return text != filepath.Base(g.program) && (g.entry.Lookup(name) != nil || g.entry.Lookup(strings.TrimPrefix(name, "no")) != nil)
 }
 
 // tidyUnquoted handles a value that runs to the end of its line. White space there

@@ -37,7 +37,7 @@ type gflags struct {
 	program string
 
 	unknown   []mention       // judged at the end, since --undefok may follow them
-	tolerated map[string]bool // by --undefok
+	tolerated map[string]bool // by the last --undefok
 
 	reading         []flagFile // outermost first
 	includes, bytes int
@@ -80,6 +80,9 @@ func (g *gflags) field(name word) *model.Field {
 }
 
 func (g *gflags) ownFlag(m mention) {
+	if m.name.String() == "undefok" {
+		clear(g.tolerated)
+	}
 	if m.value.String() == "" {
 		return
 	}

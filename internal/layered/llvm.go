@@ -12,10 +12,15 @@ import (
 // LLVM reads flags as llvm::cl does. Its fields name options; see config.LLVM.
 type LLVM struct{ ValueFlags, Unsplit []string }
 
-// Flags reads args.
+// Flags reads args. They continue those of an EnvFlags, so a list given in both appends.
 func (c LLVM) Flags(args []string) Source {
 	args = slices.Clone(args)
-	return source{layer: LayerFlag, read: func(l *loader) { c.read(l, l.openArgs(args)) }}
+	return source{layer: LayerFlag, read: func(l *loader) {
+		for i := range l.places {
+			l.places[i].open = l.places[i].inFlagsVariable
+		}
+		c.read(l, l.openArgs(args))
+	}}
 }
 
 // EnvFlags reads the flags in a variable, if that is set.
@@ -23,6 +28,11 @@ func (c LLVM) EnvFlags(variable string) Source {
 	return source{layer: LayerEnv, read: func(l *loader) {
 		line, _ := l.openVariable(variable)
 		c.read(l, tokens(line))
+		for i, at := range l.places {
+			if at.name.in == line.in {
+				l.places[i].inFlagsVariable = true
+			}
+		}
 	}}
 }
 

@@ -6,7 +6,6 @@ package layered
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -76,8 +75,11 @@ func Load(entry *model.Entry, base []model.Value, sources []Source) (Result, err
 	l := newLoader(entry, reader, base)
 	for _, s := range ordered {
 		l.layer = s.layer
-		clear(l.given)
-		if s.read(l); l.failure != nil {
+		for i := range l.places {
+			l.places[i].open = false
+		}
+		s.read(l)
+		if l.failure != nil {
 			return Result{}, l.failure
 		}
 	}
@@ -110,38 +112,56 @@ type loader struct {
 	entry  *model.Entry
 	reader model.Reader
 	values []model.Value
-	places []place
+	places []place // of the options that were given
 	args   []string
 
-	layer Layer                 // of the source being read
-	given map[*model.Field]bool // by that source
+	layer Layer // of the source being read
 
 	inputs  []*report.List // each text that has been read, with its problems
 	failure error          // an input that could not be read at all
 }
 
 func newLoader(entry *model.Entry, reader model.Reader, base []model.Value) *loader {
-	return &loader{
-		entry: entry, reader: reader, values: slices.Clone(base), places: make([]place, len(base)), given: map[*model.Field]bool{},
-	}
+	return &loader{entry: entry, reader: reader, values: slices.Clone(base)}
 }
 
-// place is where an option was last given. The zero value is nowhere.
+// place is where an option was last given.
 type place struct {
-	layer Layer
-	name  word
+	field           *model.Field
+	layer           Layer
+	name            word
+	open            bool // another mention appends to a list: it counts as one of the same source
+	inFlagsVariable bool // llvm::cl puts such a variable before the command line
+}
+
+// placeOf returns nil if no source has given f.
+func (l *loader) placeOf(f *model.Field) *place {
+	for i := range l.places {
+		if l.places[i].field == f {
+			return &l.places[i]
+		}
+	}
+	return nil
 }
 
 // give records that the source at hand gives v to f under that name. It returns
 // whether that replaced another value from the same source.
 func (l *loader) give(f *model.Field, name word, v model.Value) (replaced bool) {
-	old, again := l.values[f.Index], l.given[f]
-	if again && (f.List || f.Kind == model.Unknown) && old.Present && v.Present {
-		v.Items, again = append(old.Items, v.Items...), false
+	at := l.placeOf(f)
+	if at == nil {
+		l.places = append(l.places, place{})
+		at = &l.places[len(l.places)-1]
+	}
+	old := l.values[f.Index]
+	if at.open && (f.List || f.Kind == model.Unknown) && old.Present && v.Present {
+		v.Items = append(old.Items, v.Items...)
+	} else if at.open {
+		replaced = !old.Equal(v)
 	}
 	v.Given = true
-	l.values[f.Index], l.places[f.Index], l.given[f] = v, place{l.layer, name}, true
-	return again && !old.Equal(v)
+	l.values[f.Index] = v
+	*at = place{field: f, layer: l.layer, name: name, open: true}
+	return replaced
 }
 
 // giveOnce is give for a source in which a second value is likely to be a slip.
@@ -151,19 +171,29 @@ func (l *loader) giveOnce(f *model.Field, name word, v model.Value) {
 	}
 }
 
-// applyRules judges the values as a whole, and points each finding at the place
-// that gave its option or, failing that, another option that it mentions.
+// applyRules judges the values as a whole. Findings that have no place go elsewhere.
 func (l *loader) applyRules(elsewhere func(diag.Diagnostic)) {
 	for _, d := range l.entry.Check(l.values) {
-		at := elsewhere
-		for _, name := range append([]string{d.Option}, strings.Split(d.Message, "`")...) {
-			if f := l.entry.Lookup(name); f != nil && l.places[f.Index].name.in != nil {
-				at = l.places[f.Index].name.add
-				break
-			}
+		if at, ok := l.blame(d); ok {
+			at.name.add(d)
+		} else {
+			elsewhere(d)
 		}
-		at(d)
 	}
+}
+
+// blame returns the place that gave an option of d or, if d names none, the only
+// option that was given.
+func (l *loader) blame(d diag.Diagnostic) (place, bool) {
+	for _, name := range []string{d.Option, d.Related} {
+		if at := l.placeOf(l.entry.Lookup(name)); at != nil {
+			return *at, true
+		}
+	}
+	if d.Option == "" && len(l.places) == 1 {
+		return l.places[0], true
+	}
+	return place{}, false
 }
 
 func (l *loader) result() (Result, error) {
@@ -182,8 +212,9 @@ func (l *loader) result() (Result, error) {
 		return r, err
 	}
 	r.Pipeline, r.Values, r.Args = p, l.values, l.args
+	r.Origins = make([]Origin, len(l.values))
 	for _, at := range l.places {
-		r.Origins = append(r.Origins, Origin{at.layer, at.name.place()})
+		r.Origins[at.field.Index] = Origin{at.layer, at.name.place()}
 	}
 	return r, nil
 }

@@ -85,12 +85,15 @@ func (l *loader) isElement(text string, tokens []syntax.Token) bool {
 // textSource warns where the text overrides a variable, which is easily forgotten.
 func textSource(name, text string, read func(*loader, word)) Source {
 	return source{layer: LayerSettings, read: func(l *loader) {
-		values, places := slices.Clone(l.values), slices.Clone(l.places)
+		values := slices.Clone(l.values)
+		places := slices.Clone(l.places)
 		read(l, l.open(name, strings.TrimPrefix(text, "\ufeff")))
-		for i, f := range l.entry.Fields {
-			if places[i].layer == LayerEnv && !values[i].Equal(l.values[i]) {
-				d := l.places[i].name.warnf(report.Overridden, "this overrides the value that %s gives `%s`", places[i].name.place(), f.Name)
-				d.Option, d.Hint = f.Name, "unset the variable, or remove this"
+		for _, old := range places {
+			f := old.field
+			if old.layer == LayerEnv && !values[f.Index].Equal(l.values[f.Index]) {
+				d := l.placeOf(f).name.warnf(report.Overridden, "this overrides the value that %s gives `%s`", old.name.place(), f.Name)
+				d.Option = f.Name
+				d.Hint = "unset the variable, or remove this"
 			}
 		}
 	}}

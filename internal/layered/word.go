@@ -127,8 +127,6 @@ func (w word) need(schema *model.Schema) *model.Field {
 // name, or a position.
 func (w word) place() string {
 	switch {
-	case w.in == nil:
-		return ""
 	case w.in.File == commandLine:
 		return w.Span().In(w.in.Source)
 	case strings.HasPrefix(w.in.File, "$"):

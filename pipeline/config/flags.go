@@ -40,7 +40,8 @@ type LLVM struct {
 func (c LLVM) Flags(args []string) Source { return layered.LLVM(c).Flags(args) }
 
 // EnvFlags reads the flags that a variable holds, if it is set. White space
-// separates them; quotes and backslashes protect it.
+// separates them; quotes and backslashes protect it. [LLVM.Flags] continues the
+// same command line, so a list that both give has the items of both.
 func (c LLVM) EnvFlags(variable string) Source { return layered.LLVM(c).EnvFlags(variable) }
 
 // Style says how people are used to giving a set of options. An option struct declares

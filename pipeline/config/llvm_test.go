@@ -102,3 +102,18 @@ func TestLLVMFlagsAgreeWithOpt(t *testing.T) {
 		}
 	}
 }
+
+func TestLLVMVariableAndArgumentsAreOneCommandLine(t *testing.T) {
+	t.Setenv("T_FLAGS", `-sizes=1,2 -count=2 -name "" x`)
+	variable := config.LLVM{}.EnvFlags("T_FLAGS")
+	flags := config.LLVM{}.Flags(argv("-sizes=3|-count=3"))
+	for want, sources := range map[string][]config.Source{
+		"count=3 name=x sizes=1,2,3":         {variable, flags},
+		"count=3 name=x sizes=3 ?overridden": {variable, config.Spec("sizes=9"), flags},
+		"count=2 name=x sizes=4":             {variable, gflags("--sizes=4")},
+	} {
+		if got := outcome(t, sources...); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
