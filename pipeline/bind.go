@@ -20,6 +20,10 @@ import (
 // ListOption of strings with an item for each occurrence. Ranges, enum words and
 // what enters the key are the catalog's to say, not the tags'. To give no options,
 // as for "cse", use struct{}.
+//
+// [Definition.Options] also reads a step that gives options which T leaves out. The
+// result is then for reading only: keying, printing or building it is an error. A
+// struct{} cannot remember that, and always stands for the pass without options.
 func Bind[T any](catalog Source, name string) (*Definition[T], error) {
 	table := model.TableOf(catalog)
 	entry := table.Lookup(name)
@@ -31,7 +35,7 @@ func Bind[T any](catalog Source, name string) (*Definition[T], error) {
 	if err != nil {
 		return nil, fmt.Errorf("binding %q: %w", name, err)
 	}
-	bound := &plan{typ: declared.typ, schema: entry.Schema, slots: slices.Clone(declared.slots), home: entry.Home}
+	bound := &plan{typ: declared.typ, schema: entry.Schema, rules: declared.rules, slots: slices.Clone(declared.slots), home: entry.Home}
 	var errs []error
 	for i := range bound.slots {
 		s := &bound.slots[i]
@@ -77,11 +81,50 @@ func sameEntry(a, b *model.Entry) bool {
 // optionsOf returns a parsed node's options, unless T would lose one of them.
 func (d *Definition[T]) optionsOf(node *model.Node) (T, error) {
 	var options T
-	for i, f := range d.entry.Fields {
-		if node.Values[i].Given && !slices.ContainsFunc(d.plan.slots, func(s slot) bool { return s.field == f }) {
-			return options, report.Fail(report.UnknownOption, "add a field for it", "%v cannot hold the option `%s`", d.plan.typ, f.Name)
-		}
+	if f := d.plan.lost(node.Values); f != nil {
+		return options, report.Fail(report.UnknownOption, "add a field for it", "%v cannot hold the option `%s`", d.plan.typ, f.Name)
 	}
 	d.plan.store(unsafe.Pointer(&options), node.Values)
 	return options, nil
+}
+
+// lost returns an option among values that a bound struct has no field for, or nil.
+func (p *plan) lost(values []model.Value) *model.Field {
+	if len(p.slots) == len(values) {
+		return nil
+	}
+	for i, f := range p.schema.Fields {
+		if values[i].Present && !slices.ContainsFunc(p.slots, func(s slot) bool { return s.field.Index == i }) {
+			return f
+		}
+	}
+	return nil
+}
+
+// view stores what the struct at base can hold of values. If that is not all, it marks
+// each field, so that the struct cannot pass for the step that it was read from.
+func (p *plan) view(base unsafe.Pointer, values []model.Value) {
+	p.store(base, values)
+	if f := p.lost(values); f != nil {
+		for i := range p.slots {
+			*p.slots[i].in(base).loss() = loss(f.Index + 1)
+		}
+	}
+}
+
+// checkWhole reports a struct that view has marked.
+func (p *plan) checkWhole(base unsafe.Pointer, list *report.List) {
+	if len(p.slots) == len(p.schema.Fields) {
+		return
+	}
+	for i := range p.slots {
+		// The mark of a field that was copied from another pass's struct may lie out of range.
+		if mark := int(*p.slots[i].in(base).loss()); 0 < mark && mark <= len(p.schema.Fields) {
+			name := p.schema.Fields[mark-1].Name
+			d := list.Errorf(report.Nowhere, report.UnknownOption, "%v cannot hold the option `%s` of the step that it was read from", p.typ, name)
+			d.Option = name
+			d.Hint = "add a field for it, or key and edit the step itself"
+			return
+		}
+	}
 }

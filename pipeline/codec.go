@@ -16,6 +16,7 @@ import (
 // parser would, since Set applies none, and reports to list.
 func (p *plan) load(base unsafe.Pointer, list *report.List) []model.Value {
 	before := list.Errors()
+	p.checkWhole(base, list)
 	values := slices.Clone(p.schema.Defaults)
 	for i := range p.slots {
 		s := &p.slots[i]
@@ -42,7 +43,7 @@ func (p *plan) load(base unsafe.Pointer, list *report.List) []model.Value {
 		values[f.Index].Given = !values[f.Index].Equal(f.Default)
 	}
 	if list.Errors() == before {
-		for _, d := range violations(reflect.NewAt(p.typ, base)) {
+		for _, d := range p.rules.violations(base) {
 			list.Add(report.Nowhere, d)
 		}
 	}

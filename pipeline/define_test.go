@@ -37,6 +37,18 @@ func TestBadDeclarations(t *testing.T) {
 		`.A: unknown tag "defualt"; did you mean`: define[struct {
 			A number `opt:"a" defualt:"1"`
 		}](),
+		`unknown tag "Min"`: define[struct {
+			A number `opt:"a" Min:"1"`
+		}](),
+		`unknown tag "hots"`: define[struct {
+			A text `opt:"a" hots:"native"`
+		}](),
+		`write opt:"name,file"`: define[struct {
+			A text `opt:"a" file:"true"`
+		}](),
+		`"default" has no effect here`: define[struct {
+			shared `default:"1"`
+		}](),
 		`unknown flag "nokye"`: define[struct {
 			A number `opt:"a,nokye"`
 		}](),
@@ -70,6 +82,16 @@ func TestBadDeclarations(t *testing.T) {
 		}](),
 	} {
 		wantError(t, err, want)
+	}
+}
+
+func TestTagsOfOtherPackages(t *testing.T) {
+	err := define[struct {
+		shared `yaml:",inline"`
+		A      number `json:"a" opt:"a" yaml:"a" toml:"a" xml:"a" env:"A" db:"a" ini:"a" hcl:"a" form:"a" mapstructure:"a"`
+	}]()
+	if err != nil {
+		t.Error(err)
 	}
 }
 

@@ -174,7 +174,7 @@ func (d *Definition[T]) Options(step Step) (T, error) {
 		return none, err
 	}
 	var options T
-	d.plan.store(unsafe.Pointer(&options), node.Values)
+	d.plan.view(unsafe.Pointer(&options), node.Values)
 	return options, nil
 }
 

@@ -16,6 +16,10 @@ const (
 	broken // Set could not turn the value into text; the text says why
 )
 
+// loss marks the options of a bound struct that could not hold all of a step. It is
+// one more than the index of a missing option, and no setter removes it.
+type loss uint32
+
 // Option is a field of an option struct that holds one value.
 //
 // T is a bool, integer, float or string type, [time.Duration], a map from strings
@@ -25,7 +29,8 @@ const (
 // An Option is a plain value: setting a copy leaves the original alone.
 type Option[T any] struct {
 	state state
-	deep  bool   // Get has to make a fresh value: T is textual or a map
+	deep  bool // Get has to make a fresh value: T is textual or a map
+	lost  loss
 	text  string // the value, if T is a textual type
 	value T
 }
@@ -34,6 +39,16 @@ type Option[T any] struct {
 type textual interface {
 	encoding.TextMarshaler
 	encoding.TextUnmarshaler
+}
+
+// isTextual takes a nil pointer to the type in question. A struct that embeds an
+// option has that option's methods for text, but is an option struct.
+func isTextual(pointer any) bool {
+	if _, ok := pointer.(textual); !ok {
+		return false
+	}
+	_, holdsOption := pointer.(cell)
+	return !holdsOption
 }
 
 // Get returns the value, or the zero value if the option is absent.
@@ -45,7 +60,7 @@ func (o Option[T]) Get() T {
 }
 
 func (o Option[T]) fresh() T {
-	if _, ok := any((*T)(nil)).(textual); ok {
+	if isTextual((*T)(nil)) {
 		fresh := new(T)
 		// Set and the parser have both made sure that the text reads back.
 		_ = any(fresh).(textual).UnmarshalText([]byte(o.text))
@@ -61,7 +76,7 @@ func (o Option[T]) Lookup() (T, bool) { return o.Get(), o.state == present }
 // Set stores a copy of value. It is checked when the struct is next printed,
 // hashed or built.
 func (o *Option[T]) Set(value T) {
-	if _, ok := any((*T)(nil)).(textual); !ok {
+	if !isTextual((*T)(nil)) {
 		o.reset(1)
 		o.value = detach(value)
 		return
@@ -72,14 +87,14 @@ func (o *Option[T]) Set(value T) {
 		err = any(new(T)).(textual).UnmarshalText(text)
 	}
 	if err != nil {
-		*o = Option[T]{state: broken, text: err.Error()}
+		*o = Option[T]{state: broken, lost: o.lost, text: err.Error()}
 		return
 	}
-	*o = Option[T]{state: present, deep: true, text: string(text)}
+	*o = Option[T]{state: present, lost: o.lost, deep: true, text: string(text)}
 }
 
 // Clear makes an optional option absent. Any other is invalid until it is set.
-func (o *Option[T]) Clear() { *o = Option[T]{state: absent} }
+func (o *Option[T]) Clear() { *o = Option[T]{state: absent, lost: o.lost} }
 
 // detach copies a map; every other type that an option holds is immutable.
 func detach[T any](value T) T {
@@ -98,6 +113,7 @@ func detach[T any](value T) T {
 // [Option] takes. Like Option, it is a plain value.
 type ListOption[T any] struct {
 	state state
+	lost  loss
 	items []Option[T] // shared between copies, and so never changed
 }
 
@@ -129,7 +145,7 @@ func (l *ListOption[T]) Set(items ...T) {
 }
 
 // Clear makes an optional list absent. Any other is invalid until it is set.
-func (l *ListOption[T]) Clear() { *l = ListOption[T]{state: absent} }
+func (l *ListOption[T]) Clear() { *l = ListOption[T]{state: absent, lost: l.lost} }
 
 // cell is how reflection reaches an option of any type. A scalar looks like a
 // list of one item.
@@ -138,6 +154,7 @@ type cell interface {
 	status() (now state, items int)
 	reset(items int)
 	item(i int) (now state, text *string, value reflect.Value)
+	loss() *loss
 	Clear()
 }
 
@@ -147,9 +164,10 @@ func (*Option[T]) types() (self, item reflect.Type, list bool) {
 
 func (o *Option[T]) status() (state, int) { return o.state, 1 }
 
+func (o *Option[T]) loss() *loss { return &o.lost }
+
 func (o *Option[T]) reset(int) {
-	_, isTextual := any((*T)(nil)).(textual)
-	*o = Option[T]{state: present, deep: isTextual || reflect.TypeFor[T]().Kind() == reflect.Map}
+	*o = Option[T]{state: present, lost: o.lost, deep: isTextual((*T)(nil)) || reflect.TypeFor[T]().Kind() == reflect.Map}
 }
 
 func (o *Option[T]) item(int) (state, *string, reflect.Value) {
@@ -162,8 +180,10 @@ func (*ListOption[T]) types() (self, item reflect.Type, list bool) {
 
 func (l *ListOption[T]) status() (state, int) { return l.state, len(l.items) }
 
+func (l *ListOption[T]) loss() *loss { return &l.lost }
+
 func (l *ListOption[T]) reset(items int) {
-	*l = ListOption[T]{state: present}
+	*l = ListOption[T]{state: present, lost: l.lost}
 	if items > 0 {
 		l.items = make([]Option[T], items)
 	}

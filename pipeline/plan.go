@@ -17,7 +17,8 @@ import (
 type plan struct {
 	typ    reflect.Type
 	schema *model.Schema
-	slots  []slot      // by Field.Index
+	slots  []slot // by Field.Index
+	rules  *structRules
 	home   model.Table // the catalog that the struct is bound to, if any
 }
 
@@ -47,7 +48,7 @@ func planOf(t reflect.Type, outer []reflect.Type) (*plan, error) {
 	if slices.Contains(outer, t) {
 		return nil, fmt.Errorf("%v holds itself", t)
 	}
-	p := &plan{typ: t}
+	p := &plan{typ: t, rules: rulesOf(t)}
 	if err := errors.Join(p.collect(t, 0, "", append(outer, t)), checkHooks(t)); err != nil {
 		return nil, err
 	}
@@ -60,7 +61,7 @@ func planOf(t reflect.Type, outer []reflect.Type) (*plan, error) {
 		return nil, fmt.Errorf("%v: %w", t, err)
 	}
 	p.sortSlots()
-	p.schema.Rules = p.rules()
+	p.schema.Rules = p.schemaRules()
 	shared, _ := plans.LoadOrStore(t, p)
 	return shared.(*plan), nil
 }
@@ -125,7 +126,7 @@ func slotFor(t reflect.Type) (slot, bool) {
 func (s *slot) describe(tag reflect.StructTag, outer []reflect.Type) error {
 	f, t := s.field, s.item
 	switch kind := t.Kind(); {
-	case reflect.PointerTo(t).Implements(reflect.TypeFor[textual]()):
+	case isTextual(reflect.Zero(reflect.PointerTo(t)).Interface()):
 		f.Kind, f.Normalize = model.Text, normalizer(t)
 	case t == reflect.TypeFor[time.Duration]():
 		f.Kind = model.Duration

@@ -18,8 +18,34 @@ var optionTags = []string{
 	"opt", "default", "min", "max", "enum", "alias", "oldname", "deprecated", "host", "help", "group",
 }
 
-// readTags splits a struct tag. Unlike StructTag.Lookup it forgives nothing, as
-// a misspelt tag would silently do nothing.
+var optionFlags = []string{"optional", "required", "nokey", "file", "nocase"}
+
+// checkForeignTag refuses a key that was probably meant for us, since it would
+// silently do nothing. Any other belongs to another package, such as encoding/json.
+func checkForeignTag(key string, known []string) error {
+	lower := strings.ToLower(key)
+	switch {
+	case key == "" || strings.ContainsAny(key, " \t\",;"):
+		return fmt.Errorf("%q cannot be the key of a tag; only spaces separate tags", key)
+	case slices.Contains(optionFlags, lower):
+		return fmt.Errorf(`unknown tag %q; it is a flag, so write opt:"name,%s"`, key, lower)
+	case slices.Contains(optionTags, key):
+		return fmt.Errorf("the tag %q has no effect here; the tags are %s", key, strings.Join(known, ", "))
+	}
+	for _, ours := range optionTags {
+		slips := 1
+		if len(ours) > 6 {
+			slips = 2
+		}
+		if suggest.Distance(lower, ours, slips) <= slips {
+			return fmt.Errorf("unknown tag %q; did you mean `%s`?", key, ours)
+		}
+	}
+	return nil
+}
+
+// readTags returns the known keys of a struct tag. Unlike StructTag.Lookup it refuses
+// a tag that is malformed.
 func readTags(tag reflect.StructTag, known []string) (map[string]string, error) {
 	tags := map[string]string{}
 	for rest := strings.TrimSpace(string(tag)); rest != ""; rest = strings.TrimSpace(rest) {
@@ -28,14 +54,17 @@ func readTags(tag reflect.StructTag, known []string) (map[string]string, error) 
 		if err != nil {
 			return nil, fmt.Errorf("the tag %q is not of the form key:\"value\"", rest)
 		}
+		rest = after[len(quoted):]
 		if !slices.Contains(known, key) {
-			return nil, fmt.Errorf("unknown tag %q; %s", key, suggest.Hint(key, known, "the tags are "+strings.Join(known, ", ")))
+			if err := checkForeignTag(key, known); err != nil {
+				return nil, err
+			}
+			continue
 		}
 		if _, repeated := tags[key]; repeated {
 			return nil, fmt.Errorf("the tag %q is given twice", key)
 		}
 		tags[key], _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
-		rest = after[len(quoted):]
 	}
 	return tags, nil
 }
@@ -107,7 +136,7 @@ func applyOpt(f *model.Field, opt string) error {
 		case "nocase":
 			f.NoCase = true
 		default:
-			return fmt.Errorf("unknown flag %q; the flags are optional, required, nokey, file, nocase", flag)
+			return fmt.Errorf("unknown flag %q; the flags are %s", flag, strings.Join(optionFlags, ", "))
 		}
 	}
 	switch {
