@@ -5,6 +5,8 @@ package cli
 import (
 	"io"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 )
@@ -19,6 +21,8 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		Program:  "pipeopt",
 		Load:     loadRelease,
 		Catalogs: catalogNames(),
+		SystemOf: systemFinder(),
+		Codes:    append(report.Codes(), probe.ProbeFailed),
 	}}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil

@@ -34,7 +34,7 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 	root.CompletionOptions.DisableDefaultCmd = true
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.CatalogName, "catalog", "",
+	flags.Var(commands.OneValue(&a.CatalogName), "catalog",
 		"the passes to know: "+strings.Join(a.Catalogs, ", ")+" or a `FILE` (default $PIPEOPT_CATALOG, else "+defaultCatalog+")")
 	commands.FlagsTake(root, commands.Catalogs, "catalog")
 	a.BindFlags(flags)

@@ -24,6 +24,13 @@ type App struct {
 	// Catalogs names the built-in catalogs, oldest first.
 	Catalogs []string
 
+	// SystemOf, if not nil, names the built-in system that declares a pass.
+	SystemOf func(pass string) string
+
+	// Codes are those that --no-warn takes. It is nil in a program whose own rules
+	// may have any code.
+	Codes []string
+
 	// The flags that all commands share. The program binds CatalogName if it has catalogs.
 	CatalogName  string
 	AllowUnknown bool
@@ -66,7 +73,7 @@ func (a *App) Commands() []*cobra.Command {
 // BindFlags defines the flags that all commands share.
 func (a *App) BindFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&a.AllowUnknown, "allow-unknown", false, "keep passes that the catalog lacks, as they are written")
-	flags.StringSliceVar(&a.noWarn, "no-warn", nil, "hide the warnings with this `CODE`, or all")
+	flags.Var(noWarnValue{a}, "no-warn", "hide the warnings with this `CODE`, or all")
 }
 
 // Finish reports how a command ended, and returns the exit status. Output that

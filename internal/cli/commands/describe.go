@@ -13,6 +13,7 @@ import (
 )
 
 func (a *App) describeCommand() *cobra.Command {
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "describe NAME",
 		GroupID: GroupPasses,
@@ -21,23 +22,33 @@ func (a *App) describeCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			entry, err := a.Entry(args[0])
-			if err == nil {
-				describe(a.Stdout, entry)
+			if err != nil {
+				return err
 			}
-			return err
+			if !asJSON {
+				describe(a.Stdout, entry, a.ownerOf(entry))
+				return nil
+			}
+			described, err := a.entryJSON(entry)
+			if err != nil {
+				return err
+			}
+			return console.WriteJSON(a.Stdout, described)
 		},
 	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	ArgumentsAre(cmd, OnePass)
 	return cmd
 }
 
-func describe(s *console.Stream, e *model.Entry) {
+func describe(s *console.Stream, e *model.Entry, owner string) {
 	s.Printf("%s  (%s)\n", s.Paint(console.Bold, printable.Line(e.Name)), kindOf(e))
 	facts := []console.Row{
 		{Cells: []string{"does", e.Help}},
 		{Cells: []string{"aliases", strings.Join(e.Aliases, ", ")}},
 		{Cells: []string{"runs on", cmp.Or(e.Anchor, "any operation")}},
 		{Cells: []string{"not on", strings.Join(e.Unschedulable, ", ")}},
+		{Cells: []string{"belongs to", owner}},
 		{Cells: []string{"version", e.Version}},
 		{Cells: []string{"tool", e.Tool}},
 		{Style: console.Yellow, Cells: []string{"deprecated", e.Deprecated}},

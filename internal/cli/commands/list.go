@@ -2,6 +2,7 @@ package commands
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,48 +13,117 @@ import (
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
+// lister is one run of `list`.
+type lister struct {
+	*App
+	all, asJSON bool
+}
+
 func (a *App) listCommand() *cobra.Command {
-	var all bool
+	l := &lister{App: a}
 	cmd := &cobra.Command{
 		Use:     "list [WORD]",
 		GroupID: GroupPasses,
 		Short:   "List the passes and pipelines",
-		Long: `List the passes and pipelines whose name, alias or help holds WORD, each with its kind
-and anchor. Those named test-* show only with --all, or if WORD starts with "test".`,
+		Long: `List the passes and pipelines that have WORD in their name, an alias, their help or the
+name of an option. Each row shows the kind, the anchor and whose it is. Those named
+test-* show only with --all, or if WORD starts with "test".`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return a.list(strings.ToLower(strings.Join(args, "")), all)
+			return l.run(strings.ToLower(strings.Join(args, "")))
 		},
 	}
-	cmd.Flags().BoolVarP(&all, "all", "a", false, "show the test-* entries too")
+	cmd.Flags().BoolVarP(&l.all, "all", "a", false, "show the test-* entries too")
+	cmd.Flags().BoolVar(&l.asJSON, "json", false, "print a JSON array of what describe --json prints")
 	ArgumentsAre(cmd, OnePass)
 	return cmd
 }
 
-func (a *App) list(word string, all bool) error {
-	registry, err := a.Registry()
+func (l *lister) run(word string) error {
+	registry, err := l.Registry()
 	if err != nil {
 		return err
 	}
 	table := model.TableOf(registry)
-	var rows []console.Row
+	var found []*model.Entry
 	hidden := 0
 	for info := range registry.All() {
+		entry := table.Lookup(info.Name)
 		switch {
-		case !strings.Contains(strings.ToLower(info.Name+"\n"+strings.Join(info.Aliases, "\n")+"\n"+info.Help), word):
-		case strings.HasPrefix(info.Name, "test-") && !all && !strings.HasPrefix(word, "test"):
+		case !mentions(entry, word) && optionsWith(entry, word) == nil:
+		case strings.HasPrefix(entry.Name, "test-") && !l.all && !strings.HasPrefix(word, "test"):
 			hidden++
 		default:
-			rows = append(rows, console.Row{Cells: []string{info.Name, kindOf(table.Lookup(info.Name)), cmp.Or(info.Anchor, "any"), info.Help}})
+			found = append(found, entry)
 		}
 	}
-	a.Stdout.Table("", rows)
-	if len(rows) == 0 && hidden > 0 {
-		a.Stderr.Printf("only test-* entries match %s; --all shows them\n", printable.Quote(word))
-	} else if len(rows) == 0 {
-		a.Stderr.Printf("nothing matches %s; %s\n", printable.Quote(word), suggest.Hint(word, table.Names(), "try a shorter word"))
+	switch {
+	case len(found) > 0:
+	case hidden > 0:
+		l.Stderr.Printf("only test-* entries match %s; --all shows them\n", printable.Quote(word))
+	default:
+		l.Stderr.Printf("nothing matches %s; %s\n", printable.Quote(word), suggest.Hint(word, table.Names(), "try a shorter word"))
 	}
+	if l.asJSON {
+		return l.writeJSON(found)
+	}
+	l.writeTable(found, word)
 	return nil
+}
+
+func (l *lister) writeJSON(entries []*model.Entry) error {
+	described := make([]entryJSON, len(entries))
+	for i, entry := range entries {
+		var err error
+		if described[i], err = l.entryJSON(entry); err != nil {
+			return err
+		}
+	}
+	return console.WriteJSON(l.Stdout, described)
+}
+
+func (l *lister) writeTable(entries []*model.Entry, word string) {
+	var rows []console.Row
+	for _, e := range entries {
+		about := e.Help
+		if !mentions(e, word) {
+			about = "has " + strings.Join(optionsWith(e, word), ", ")
+		}
+		rows = append(rows, console.Row{Cells: []string{e.Name, kindOf(e), cmp.Or(e.Anchor, "any"), l.ownerOf(e), about}})
+	}
+	l.Stdout.Table("", rows)
+}
+
+// mentions reports whether the lower-case word is in the name, an alias or the help.
+func mentions(e *model.Entry, word string) bool {
+	return anyHolds(slices.Concat([]string{e.Name, e.Help}, e.Aliases), word)
+}
+
+// optionsWith returns the options that have the lower-case word in one of their names.
+func optionsWith(e *model.Entry, word string) []string {
+	var names []string
+	for _, f := range e.Fields {
+		if anyHolds(slices.Concat([]string{f.Name}, f.Aliases, f.OldNames), word) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
+func anyHolds(texts []string, word string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), word) })
+}
+
+// ownerOf names the catalog or the built-in system that an entry belongs to. It is
+// empty for the passes of a program that has only a registry.
+func (a *App) ownerOf(e *model.Entry) string {
+	switch {
+	case e.Tool != "":
+		return a.release.Name
+	case a.SystemOf != nil:
+		return a.SystemOf(e.Name)
+	}
+	return ""
 }
 
 func kindOf(e *model.Entry) string {
