@@ -8,38 +8,30 @@
 package tool
 
 import (
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"os/exec"
-	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/tools/identity"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // ErrNoIdentity means that a program exists but the code that it would run
 // cannot be established. Test for it with [errors.Is]. The way out is a
 // [pipeline.Part] or [pipeline.FilePart] that changes whenever the program does.
-var ErrNoIdentity = errors.New("cannot establish the identity")
+var ErrNoIdentity = identity.ErrNone
 
 // Part returns a key part with the given name that stands for a program, found
-// as [exec.LookPath] finds it. After resolving symbolic links, it covers the
+// as [os/exec.LookPath] finds it. After resolving symbolic links, it covers the
 // executable's file name and content, and the shared libraries that the
 // program's own dynamic loader selects in this process's environment and working
-// directory. The loader is run to list them; the program is not.
+// directory, and GLIBC_TUNABLES. The loader is run to list them; the program is not.
 //
 // It does not cover the program's arguments, the name of a link to it, or what
 // it opens or starts once it runs. Scripts, and all programs on systems other
 // than Linux, give [ErrNoIdentity].
 func Part(name, program string) (pipeline.KeyPart, error) {
-	id, err := programIdentity(program)
+	id, err := identity.Of(program)
 	if err != nil {
 		return pipeline.KeyPart{}, err
 	}
-	return pipeline.Part(name, id), nil
+	return pipeline.Part(name, id.Sum), nil
 }
 
 // Self returns a key part with the given name that stands for the running
@@ -47,35 +39,9 @@ func Part(name, program string) (pipeline.KeyPart, error) {
 // macOS and Windows, a program that links libraries other than the system's gives
 // [ErrNoIdentity]. Call it once at start-up, before an upgrade can replace files.
 func Self(name string) (pipeline.KeyPart, error) {
-	id, err := selfIdentity()
+	id, err := identity.Self()
 	if err != nil {
-		return pipeline.KeyPart{}, fmt.Errorf("%w of the running program: %w", ErrNoIdentity, err)
+		return pipeline.KeyPart{}, err
 	}
 	return pipeline.Part(name, id), nil
-}
-
-func programIdentity(program string) (string, error) {
-	path, err := exec.LookPath(program)
-	if err != nil {
-		return "", err
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return "", err
-	}
-	digests, err := programDigests(path)
-	if err != nil {
-		return "", fmt.Errorf("%w of %s: %w", ErrNoIdentity, printable.Quote(program), err)
-	}
-	// The name counts because one file may be several tools, as busybox is.
-	return identity(filepath.Base(path), digests), nil
-}
-
-// identity condenses a label and the digests of files, in order, into the value
-// of a part. docs/embedding.md gives this form; changing it changes users' keys.
-func identity(label string, digests []string) string {
-	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(label+"\x00"+strings.Join(digests, ""))))
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }

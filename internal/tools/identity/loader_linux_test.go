@@ -1,4 +1,4 @@
-package tool
+package identity
 
 import (
 	"crypto/sha256"
@@ -105,8 +105,8 @@ func TestWaysToNameAProgram(t *testing.T) {
 	t.Setenv("LD_SHOW_AUXV", "1")
 	t.Setenv("LD_DEBUG", "help")
 	for _, program := range []string{"tool", "./tool", "../bin/tool", "../../link/../bin/tool"} {
-		if got, err := programIdentity(program); got != want {
-			t.Errorf("%s: got %s (%v), want %s", program, got, err, want)
+		if got, err := Of(program); got.Sum != want {
+			t.Errorf("%s: got %s (%v), want %s", program, got.Sum, err, want)
 		}
 	}
 	b.must(os.Link("tool", "alter-ego"))
@@ -121,6 +121,55 @@ func TestStaticProgramHasTheDocumentedIdentity(t *testing.T) {
 	want := fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Appendf(nil, "tool\x00%x", sha256.Sum256(b.read("tool")))))
 	if got := b.identity("tool"); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestProgramWithALoaderButNoLibraries(t *testing.T) {
+	b := newBench(t)
+	b.compile("tool", "void _start(void) {}", "-nostdlib", "-pie")
+	b.compile("static", "int main(void) {}", "-static-pie")
+	b.identity("static")
+	before := b.identity("tool")
+	b.compile("tool", "int n; void _start(void) { n++; }", "-nostdlib", "-pie")
+	if b.identity("tool") == before {
+		t.Error("a rebuilt program has its old identity")
+	}
+	b.library("first.so", 1)
+	t.Setenv("LD_PRELOAD", b.path("first.so"))
+	b.refused("tool", "preloaded")
+}
+
+func TestTunablesCount(t *testing.T) {
+	b := newBench(t)
+	b.install()
+	seen := map[string]bool{}
+	for _, tunables := range []string{"", "glibc.cpu.hwcaps=-AVX2,-FMA", "glibc.cpu.hwcaps=-FMA", "glibc.malloc.perturb=1"} {
+		t.Setenv("GLIBC_TUNABLES", tunables)
+		seen[b.identity("app/bin/tool")] = true
+	}
+	if len(seen) != 4 {
+		t.Errorf("four settings give %d identities", len(seen))
+	}
+}
+
+func TestLibraryOfAPlugin(t *testing.T) {
+	b := newBench(t)
+	b.compile("tool", "int main(void) {}")
+	b.library("libvalue.so", 1)
+	b.compile("plugin.so", "int value(void); int call(void) { return value(); }",
+		"-shared", "-fPIC", "-L.", "-lvalue", "-Wl,-rpath,$ORIGIN")
+	before, err := WithPlugins(b.path("tool"), []string{b.path("plugin.so")})
+	b.must(err)
+	b.library("libvalue.so", 2)
+	after, err := WithPlugins(b.path("tool"), []string{b.path("plugin.so")})
+	b.must(err)
+	if before.Sum == after.Sum {
+		t.Error("the plug-in's library does not count")
+	}
+	for _, plugin := range []string{"plugin.so", b.path("none.so")} {
+		if _, err := WithPlugins(b.path("tool"), []string{plugin}); !errors.Is(err, ErrNone) {
+			t.Errorf("%s: got %v, want no identity", plugin, err)
+		}
 	}
 }
 
@@ -175,7 +224,7 @@ func TestRefusals(t *testing.T) {
 	b.refused("alone", "audit library")
 
 	for _, program := range []string{"", b.path("none"), b.dir} {
-		if _, err := Part("tool", program); err == nil || errors.Is(err, ErrNoIdentity) {
+		if _, err := Of(program); err == nil || errors.Is(err, ErrNone) {
 			t.Errorf("%q: got %v, want an error from looking it up", program, err)
 		}
 	}
@@ -225,7 +274,7 @@ func FuzzParseListing(f *testing.F) {
 		}
 		for _, line := range strings.Split(strings.TrimSuffix(listing, "\n"), "\n") {
 			named := slices.ContainsFunc(paths, func(path string) bool { return strings.Contains(line, path+" (0x") })
-			if !named && !hasAnyPrefix(line, "\tlinux-vdso", "\tlinux-gate") {
+			if !named && !hasAnyPrefix(line, "\t (0x", "\tlinux-vdso", "\tlinux-gate") {
 				t.Fatalf("line %q was skipped: %q", line, paths)
 			}
 		}
@@ -236,7 +285,7 @@ func BenchmarkRememberedMLIROpt(b *testing.B) {
 	program := testenv.Tool(b, "mlir-opt-22")
 	b.Setenv("XDG_CACHE_HOME", b.TempDir())
 	for i := range b.N + 1 {
-		if _, err := Part("tool", program); err != nil {
+		if _, err := Of(program); err != nil {
 			b.Fatal(err)
 		}
 		if i == 0 {

@@ -1,4 +1,4 @@
-package tool
+package identity
 
 import (
 	"fmt"
@@ -25,14 +25,15 @@ func selfIdentity() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	digests, err := openMemo().digests(append([]string{runningExecutable}, libraries...))
+	files, err := openMemo().identify(append([]string{runningExecutable}, libraries...))
 	if err != nil {
 		return "", err
 	}
 	// Addresses differ from run to run, so the libraries have no order of their
 	// own. The order that a user can change is that of LD_PRELOAD.
+	digests := digestsOf(files)
 	slices.Sort(digests[1:])
-	return identity(os.Getenv("LD_PRELOAD"), digests), nil
+	return condense(os.Getenv("LD_PRELOAD"), digests), nil
 }
 
 // mappedLibraries returns the files besides the executable that are mapped as code.

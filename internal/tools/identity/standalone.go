@@ -1,4 +1,4 @@
-package tool
+package identity
 
 import (
 	"debug/macho"
@@ -28,7 +28,7 @@ func standaloneIdentity(file *os.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return identity("", []string{sum}), nil
+	return condense("", []string{sum}), nil
 }
 
 func linkedLibraries(file *os.File) ([]string, error) {

@@ -1,4 +1,4 @@
-package tool
+package identity
 
 import (
 	"bytes"
@@ -22,26 +22,50 @@ import (
 // loaderTimeout ends a loader that hangs; listing takes milliseconds.
 const loaderTimeout = 10 * time.Second
 
-// programDigests returns the digests of the executable at path, which holds no
-// symbolic link, of its loader, and of its libraries in the order of loading.
+// programFiles returns the executable at path, which holds no symbolic link, its
+// loader, its libraries in the order of loading, and then what plug-ins add.
 //
 // The loader is asked every time. Only it knows all of its search rules, and a
 // new file can shadow a library without any known file changing.
-func programDigests(path string) ([]string, error) {
+func programFiles(path string, plugins []string) ([]File, error) {
 	loader, err := loaderOf(path)
 	if err != nil {
 		return nil, err
 	}
-	files := []string{path}
-	if loader != "" {
-		libraries, err := listLibraries(loader, path)
+	if loader == "" && len(plugins) > 0 {
+		return nil, errors.New("it is linked statically, so the libraries of its plug-ins cannot be listed")
+	}
+	if loader == "" {
+		return openMemo().identify([]string{path})
+	}
+	libraries, err := listLibraries(loader, path)
+	if err != nil {
+		return nil, err
+	}
+	libraries = slices.DeleteFunc(libraries, func(library string) bool { return library == loader })
+	paths := append([]string{path, loader}, libraries...)
+	for _, plugin := range plugins {
+		libraries, err := listWithPlugin(loader, path, plugin)
 		if err != nil {
 			return nil, err
 		}
-		libraries = slices.DeleteFunc(libraries, func(library string) bool { return library == loader })
-		files = append(append(files, loader), libraries...)
+		added := slices.DeleteFunc(libraries, func(library string) bool { return slices.Contains(paths, library) })
+		paths = append(paths, added...)
 	}
-	return openMemo().digests(files)
+	return openMemo().identify(paths)
+}
+
+// listWithPlugin lists a program's libraries with a plug-in preloaded. A plug-in
+// cannot be listed alone, since it counts on the libraries that the program has.
+func listWithPlugin(loader, path, plugin string) ([]string, error) {
+	if !strings.Contains(plugin, "/") {
+		return nil, fmt.Errorf("the plug-in %s is searched for; give its path", printable.Quote(plugin))
+	}
+	libraries, err := listLibraries(loader, path, "LD_PRELOAD="+os.Getenv("LD_PRELOAD")+" "+plugin)
+	if err == nil && !slices.Contains(libraries, plugin) {
+		return nil, fmt.Errorf("its loader does not list the plug-in %s", printable.Quote(plugin))
+	}
+	return libraries, err
 }
 
 // loaderOf returns the dynamic loader that a program names, or "" if it is static.
@@ -104,7 +128,7 @@ func knownLoader(path string) bool {
 }
 
 // listLibraries has the loader map a program's libraries without running it.
-func listLibraries(loader, path string) ([]string, error) {
+func listLibraries(loader, path string, settings ...string) ([]string, error) {
 	if !filepath.IsAbs(path) {
 		path = "./" + path // or the loader would search for it, or read it as a flag
 	}
@@ -115,9 +139,14 @@ func listLibraries(loader, path string) ([]string, error) {
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		return hasAnyPrefix(setting, "LD_DEBUG", "LD_SHOW_AUXV=", "LD_TRACE_", "LD_VERBOSE=", "LD_WARN=")
 	})
+	cmd.Env = append(cmd.Env, settings...)
 	listing, err := cmd.Output()
 	var exit *exec.ExitError
 	switch {
+	case err == nil && string(listing) == noLibraries && preloading():
+		return nil, errors.New("it needs no library, so its loader does not list the preloaded ones")
+	case err == nil && string(listing) == noLibraries:
+		return nil, nil
 	case err == nil:
 		return parseListing(string(listing))
 	case ctx.Err() != nil:
@@ -130,14 +159,26 @@ func listLibraries(loader, path string) ([]string, error) {
 	}
 }
 
+// noLibraries is all that glibc lists for a program that has a loader but needs no library.
+const noLibraries = "\tstatically linked\n"
+
+func preloading() bool {
+	forAll, _ := os.ReadFile("/etc/ld.so.preload") // usually absent
+	return os.Getenv("LD_PRELOAD") != "" || len(bytes.TrimSpace(forAll)) > 0
+}
+
 // parseListing returns the paths in lines of the form "\t[NAME => ]PATH (0xADDRESS)".
 // Any other line is an error, since to skip it might be to skip a library.
 func parseListing(listing string) ([]string, error) {
 	var paths []string
-	for _, line := range strings.Split(strings.TrimSuffix(listing, "\n"), "\n") {
+	for i, line := range strings.Split(strings.TrimSuffix(listing, "\n"), "\n") {
 		end := strings.LastIndex(line, " (0x")
 		if end < 0 || !strings.HasPrefix(line, "\t") || !strings.HasSuffix(line, ")") {
 			return nil, fmt.Errorf("its loader lists %s, which names no file", printable.Quote(strings.TrimSpace(line)))
+		}
+		// Under some GLIBC_TUNABLES the program itself comes first, without a name.
+		if i == 0 && line[1:end] == "" {
+			continue
 		}
 		name, path, searched := strings.Cut(line[1:end], " => ")
 		if !searched {

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package tool
+package identity
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 	"runtime"
 )
 
-func programDigests(string) ([]string, error) {
+func programFiles(string, []string) ([]File, error) {
 	return nil, errors.New("a program's libraries can be listed on Linux only, not on " + runtime.GOOS)
 }
 

@@ -1,4 +1,4 @@
-package tool
+package identity
 
 import (
 	"crypto/sha256"
@@ -14,19 +14,13 @@ import (
 	"time"
 
 	"github.com/natefinch/atomic"
-	"golang.org/x/sys/unix"
 
 	"github.com/pipeopt/pipeopt/internal/base/content"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
 const (
-	// A file system's clock moves in ticks, and two writes in one tick leave one
-	// change time. So a digest is kept only if the file's last tick was over
-	// before reading began. These bound a tick generously.
-	fineTick   = 50 * time.Millisecond // the kernel's is at most 10 ms
-	coarseTick = 2 * time.Second       // where times are whole seconds
-
+	entryFormat   = 2 // format 1 trusted tmpfs
 	entryLifetime = 30 * 24 * time.Hour
 	digestLength  = 2 * sha256.Size
 	readers       = 4 // files read at once
@@ -60,54 +54,65 @@ func openMemo() memo {
 	return memo{dir: filepath.Join(cache, "pipeopt", "digests"), boot: string(boot)}
 }
 
-// digests returns the digest of each file.
-func (m memo) digests(paths []string) ([]string, error) {
-	sums, errs := make([]string, len(paths)), make([]error, len(paths))
+// identify returns each file with its digest.
+func (m memo) identify(paths []string) ([]File, error) {
+	files := make([]File, len(paths))
+	errs := make([]error, len(paths))
 	prune := sync.OnceFunc(m.prune)
 	slots := make(chan struct{}, readers)
 	var group sync.WaitGroup
 	for i, path := range paths {
+		if file, ok := m.recall(path); ok {
+			files[i] = file
+			continue
+		}
 		group.Add(1)
 		slots <- struct{}{}
 		go func() {
 			defer group.Done()
-			sums[i], errs[i] = m.digest(path, prune)
+			files[i], errs[i] = m.read(path, prune)
 			<-slots
 		}()
 	}
 	group.Wait()
-	return sums, errors.Join(errs...)
+	return files, errors.Join(errs...)
 }
 
-// digest returns the digest of one file, and calls stored if it wrote an entry.
-func (m memo) digest(path string, stored func()) (string, error) {
+// recall returns a file whose digest is remembered. Only files whose every change
+// shows in the stamp have an entry, so the file system need not be asked again.
+func (m memo) recall(path string) (File, bool) {
+	info, err := os.Stat(path)
+	if err != nil || m.dir == "" {
+		return File{}, false
+	}
+	sum, ok := m.load(stampOf(info))
+	return File{path, sum, info}, ok
+}
+
+// read digests one file, and calls stored if it wrote an entry.
+func (m memo) read(path string, stored func()) (File, error) {
 	file, info, err := openRegular(path)
 	if err != nil {
-		return "", err
+		return File{}, err
 	}
 	defer file.Close()
 	before := stampOf(info)
-	keep := m.dir != "" && keepsChangeTimes(file)
-	if keep {
-		if sum, ok := m.load(before); ok {
-			return sum, nil
-		}
-		keep = settle(time.Unix(0, before.changed)) && !openForWriting(file)
-	}
+	keep := m.dir != "" && changesWillShow(file, time.Unix(0, before.changed))
 	sum, err := content.Reader(file)
 	if err != nil {
-		return "", err
+		return File{}, err
 	}
-	if info, err = file.Stat(); err != nil {
-		return "", err
+	info, err = file.Stat()
+	if err != nil {
+		return File{}, err
 	}
 	if stampOf(info) != before {
-		return "", fmt.Errorf("%s changed while it was read", printable.Line(path))
+		return File{}, fmt.Errorf("%s changed while it was read", printable.Line(path))
 	}
 	if keep && m.store(before, sum) == nil {
 		stored()
 	}
-	return sum, nil
+	return File{path, sum, info}, nil
 }
 
 func (m memo) entryPath(s stamp) string {
@@ -115,7 +120,7 @@ func (m memo) entryPath(s stamp) string {
 }
 
 func (m memo) entry(s stamp, sum string) string {
-	return fmt.Sprintf("%s %x\n", sum, sha256.Sum256(fmt.Appendf(nil, "1 %s %v %s", m.boot, s, sum)))
+	return fmt.Sprintf("%s %x\n", sum, sha256.Sum256(fmt.Appendf(nil, "%d %s %v %s", entryFormat, m.boot, s, sum)))
 }
 
 func (m memo) load(s stamp) (string, bool) {
@@ -165,45 +170,4 @@ func openRegular(path string) (*os.File, fs.FileInfo, error) {
 func stampOf(info fs.FileInfo) stamp {
 	stat := info.Sys().(*syscall.Stat_t)
 	return stamp{uint64(stat.Dev), stat.Ino, stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()} //nolint:unconvert // Dev has 32 bits on MIPS
-}
-
-// settle reports whether a write from now on must alter the given change time.
-// It waits out a fine tick, so that a new file too is read only once.
-func settle(changed time.Time) bool {
-	age := time.Since(changed)
-	if changed.Nanosecond() == 0 {
-		return age > coarseTick
-	}
-	if age < 0 {
-		return false
-	}
-	time.Sleep(fineTick - age)
-	return true
-}
-
-// keepsChangeTimes reports whether the file system is known to take change times
-// from this machine's clock. Network, FUSE, FAT and image file systems are not.
-func keepsChangeTimes(file *os.File) bool {
-	const zfsMagic = 0x2fc12fc1
-	var stat unix.Statfs_t
-	if unix.Fstatfs(int(file.Fd()), &stat) != nil {
-		return false
-	}
-	switch uint32(stat.Type) {
-	case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.F2FS_SUPER_MAGIC,
-		unix.BCACHEFS_SUPER_MAGIC, zfsMagic, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC:
-		return true
-	}
-	return false
-}
-
-// openForWriting reports whether a process, such as a linker, has the file open
-// or mapped for writing: stores through a mapping need not alter the change time.
-// The kernel tells by refusing a read lease, but only to the file's owner.
-func openForWriting(file *os.File) bool {
-	_, err := unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
-	if err == nil {
-		_, _ = unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_UNLCK) // closing releases it too
-	}
-	return errors.Is(err, unix.EAGAIN)
 }

@@ -1,4 +1,4 @@
-package tool
+package identity
 
 import (
 	"bytes"
@@ -35,9 +35,9 @@ func (b bench) stamp() stamp {
 
 func (b bench) expectDigest(m memo, content string) {
 	b.Helper()
-	got, err := m.digests([]string{b.path("file")})
-	if want := fmt.Sprintf("%x", sha256.Sum256([]byte(content))); err != nil || got[0] != want {
-		b.Fatalf("got %s (%v), want the digest of %q", got, err, content)
+	got, err := m.identify([]string{b.path("file")})
+	if want := fmt.Sprintf("%x", sha256.Sum256([]byte(content))); err != nil || got[0].Digest != want {
+		b.Fatalf("got %v (%v), want the digest of %q", got, err, content)
 	}
 }
 
@@ -82,6 +82,63 @@ func TestWritesThroughAMapping(t *testing.T) {
 	copy(mapped, "six") // the page is dirty already, so no time changes
 	b.must(syscall.Munmap(mapped))
 	b.expectDigest(m, "six")
+}
+
+// patchAfterReading changes a file through a mapping whose page was read first.
+func (b bench) patchAfterReading(m memo) {
+	b.Helper()
+	b.write("file", []byte("one"))
+	b.expectDigest(m, "one")
+	file, err := os.OpenFile(b.path("file"), os.O_RDWR, 0)
+	b.must(err)
+	mapped, err := syscall.Mmap(int(file.Fd()), 0, 3, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	b.must(err)
+	b.must(file.Close())
+	if string(mapped) != "one" {
+		b.Fatalf("the mapping holds %q", mapped)
+	}
+	copy(mapped, "two")
+	b.expectDigest(m, "two")
+	copy(mapped, "six")
+	b.must(syscall.Munmap(mapped))
+	b.expectDigest(m, "six")
+}
+
+func TestTmpfsIsNotTrusted(t *testing.T) {
+	m, _ := newMemo(t)
+	dir, err := os.MkdirTemp("/dev/shm", "identity")
+	if err != nil {
+		t.Skip(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	bench{T: t, dir: dir}.patchAfterReading(m)
+}
+
+func TestOverlayIsTrustedOnlyOnADisk(t *testing.T) {
+	for _, layers := range []string{"disk", "tmpfs"} {
+		t.Run(layers, func(t *testing.T) {
+			m, b := newMemo(t)
+			mount := func(kind, name, options string) {
+				b.must(os.MkdirAll(b.path(name), 0o755))
+				if err := syscall.Mount(kind, b.path(name), kind, 0, options); err != nil {
+					t.Skipf("cannot mount %s: %v", kind, err)
+				}
+				t.Cleanup(func() { b.must(syscall.Unmount(b.path(name), 0)) })
+			}
+			if layers == "tmpfs" {
+				mount("tmpfs", "layers", "")
+			}
+			for _, name := range []string{"lower", "upper", "work"} {
+				b.must(os.MkdirAll(b.path("layers/"+name), 0o755))
+			}
+			mount("overlay", "merged", fmt.Sprintf("lowerdir=%[1]s/lower,upperdir=%[1]s/upper,workdir=%[1]s/work", b.path("layers")))
+			merged := bench{T: t, dir: b.path("merged")}
+			merged.patchAfterReading(m)
+			if _, remembered := m.load(merged.stamp()); remembered != (layers == "disk") {
+				t.Errorf("remembered: %v", remembered)
+			}
+		})
+	}
 }
 
 func TestSettle(t *testing.T) {

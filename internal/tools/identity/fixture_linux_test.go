@@ -1,4 +1,4 @@
-package tool
+package identity
 
 import (
 	"errors"
@@ -80,9 +80,9 @@ func (b bench) install(flags ...string) {
 
 func (b bench) identity(name string) string {
 	b.Helper()
-	id, err := programIdentity(b.path(name))
+	id, err := Of(b.path(name))
 	b.must(err)
-	return id
+	return id.Sum
 }
 
 // witness returns a function that runs a program, which must print want. The
@@ -108,9 +108,9 @@ func (b bench) witness() func(name, want string) {
 
 func (b bench) refused(name, reason string) {
 	b.Helper()
-	_, err := Part("tool", b.path(name))
-	if !errors.Is(err, ErrNoIdentity) || !strings.Contains(err.Error(), reason) {
-		b.Errorf("%s: got %v, want ErrNoIdentity and %q", name, err, reason)
+	_, err := Of(b.path(name))
+	if !errors.Is(err, ErrNone) || !strings.Contains(err.Error(), reason) {
+		b.Errorf("%s: got %v, want ErrNone and %q", name, err, reason)
 	}
 }
 

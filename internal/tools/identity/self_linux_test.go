@@ -1,4 +1,4 @@
-package tool
+package identity
 
 import (
 	"bytes"
@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 		fmt.Print(os.Remove(os.Args[0]), " ")
 		fmt.Println(selfIdentity())
 	default:
-		fmt.Println(programIdentity(*of))
+		program, err := Of(*of)
+		fmt.Println(program.Sum, err)
 	}
 }
 
@@ -98,7 +99,7 @@ func TestSelfFollowsLoadedCode(t *testing.T) {
 
 	b.write("upgrade", []byte("new code"))
 	b.must(os.Rename(b.path("upgrade"), b.path("lib x.so")))
-	if _, err := Self("driver"); err == nil || !strings.Contains(err.Error(), "lib x.so was replaced") {
+	if _, err := Self(); err == nil || !strings.Contains(err.Error(), "lib x.so was replaced") {
 		t.Errorf("after an upgrade: got %v", err)
 	}
 }
