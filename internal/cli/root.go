@@ -8,6 +8,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/version"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/pipeline/cli"
 )
 
 func (a *app) rootCommand() *cobra.Command {
@@ -39,11 +40,7 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 	commands.FlagsTake(root, commands.Catalogs, "catalog")
 	a.BindFlags(flags)
 
-	root.AddGroup(commands.Groups()...)
-	for _, cmd := range append(a.Commands(), a.CompletionCommands()...) {
-		cmd.Example = examples[cmd.Name()]
-		root.AddCommand(cmd)
-	}
+	cli.Mount(root, nil, cli.Examples(examples), func(s *commands.Setup) { s.App = a.App }) // the App loads the registry
 	root.AddCommand(a.catalogCommand())
 	commands.OtherFlagsTakeWords(root)
 	return root

@@ -14,7 +14,7 @@ import (
 )
 
 // CompletionCommands returns the command that prints the scripts for shells, and the
-// hidden one that the scripts call. Both belong directly under the root.
+// hidden one that the scripts call. Both belong under one parent.
 func (a *App) CompletionCommands() []*cobra.Command {
 	c := &completer{App: a}
 	shells := complete.Shells()
@@ -41,7 +41,7 @@ inside a spec, the names of passes, their options and their values.`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
 		RunE: withShell(func(cmd *cobra.Command, shell complete.Shell, _ []string) error {
-			a.Stdout.Printf("%s", strings.ReplaceAll(shell.Script, "pipeopt", cmd.Root().Name()))
+			a.Stdout.Printf("%s", scriptFor(cmd, shell))
 			return nil
 		}),
 	}, {
@@ -56,6 +56,18 @@ inside a spec, the names of passes, their options and their values.`,
 			return err
 		}),
 	}}
+}
+
+// scriptFor fits a script, which is written for pipeopt, to the program that cmd is in.
+func scriptFor(cmd *cobra.Command, shell complete.Shell) string {
+	program := cmd.Root().Name()
+	// The words that lead from the program to cmd and its hidden sibling.
+	path := strings.TrimSuffix(strings.TrimPrefix(cmd.CommandPath(), program), " "+cmd.Name())
+	return strings.NewReplacer(
+		"pipeopt completion", program+path+" completion",
+		"pipeopt", program,
+		" __reply", path+" __reply",
+	).Replace(shell.Script)
 }
 
 // ask has cobra work out what stands at the end of a line.

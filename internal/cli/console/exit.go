@@ -20,6 +20,9 @@ type ExitError struct {
 
 func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Status) }
 
+// ExitCode returns the status, as the method of exec.ExitError does.
+func (e ExitError) ExitCode() int { return e.Status }
+
 // Exit returns the error that ends the run with a status and no message.
 func Exit(status int) error { return ExitError{Status: status} }
 

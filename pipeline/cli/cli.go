@@ -1,0 +1,120 @@
+// Package cli gives a program pipeopt's commands for its own passes, as cobra
+// commands: parse, canon, fmt, check, key, diff, list, describe, options and
+// completion. It links in no built-in catalog and no cache.
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/source/lint"
+	"github.com/pipeopt/pipeopt/pipeline"
+)
+
+// Option changes the commands.
+type Option func(*commands.Setup)
+
+// Examples gives commands, by their names, the examples that their help shows.
+func Examples(byCommand map[string]string) Option {
+	return func(s *commands.Setup) { s.Examples = byCommand }
+}
+
+// Commands returns the commands for the passes of registry, to be added to one
+// parent. A command that fails prints its own diagnostics, and returns an error
+// with the method ExitCode() int. With a nil registry, each of them fails.
+func Commands(registry *pipeline.Registry, with ...Option) []*cobra.Command {
+	all := build(registry, with)
+	for _, cmd := range all {
+		cmd.GroupID = "" // cobra panics on a group that the parent lacks
+	}
+	return all
+}
+
+// Mount adds [Commands] to parent, under a heading for each job in its help.
+func Mount(parent *cobra.Command, registry *pipeline.Registry, with ...Option) {
+	parent.AddGroup(commands.Groups()...)
+	parent.AddCommand(build(registry, with)...)
+}
+
+func build(registry *pipeline.Registry, with []Option) []*cobra.Command {
+	var setup commands.Setup
+	for _, option := range with {
+		if option != nil {
+			option(&setup)
+		}
+	}
+	app := setup.App
+	if app == nil {
+		app = appFor(registry)
+	}
+	all := append(app.Commands(), app.CompletionCommands()...)
+	for _, cmd := range all {
+		cmd.Example = setup.Examples[cmd.Name()]
+		if setup.App == nil {
+			standAlone(app, cmd)
+		}
+	}
+	return all
+}
+
+func appFor(registry *pipeline.Registry) *commands.App {
+	app := &commands.App{}
+	app.Load = func(string) (lint.Release, error) {
+		if registry == nil {
+			return lint.Release{}, errors.New("the registry of these commands is nil")
+		}
+		return lint.Release{Name: app.Program, Registry: registry}, nil
+	}
+	return app
+}
+
+// standAlone makes cmd need nothing from the program around it: it has the shared
+// flags itself, takes its streams from cobra, and reports its own errors.
+func standAlone(app *commands.App, cmd *cobra.Command) {
+	if cmd.GroupID != "" {
+		app.BindFlags(cmd.Flags())
+		commands.OtherFlagsTakeWords(cmd)
+	}
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		app.Console = consoleOf(cmd)
+		app.Program = cmd.CommandPath()
+		if cmd.HasParent() {
+			app.Program = cmd.Parent().CommandPath()
+		}
+		status := app.Finish(run(cmd, args))
+		if status == 0 {
+			return nil
+		}
+		cmd.SilenceErrors = true
+		cmd.SilenceUsage = true
+		return console.Exit(status)
+	}
+}
+
+func consoleOf(cmd *cobra.Command) console.Console {
+	return console.New(cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+}
+
+// CompleteSpec has shells complete the passes, options and values in a flag that
+// cmd has, such as "passes". The program must have mounted the commands.
+func CompleteSpec(cmd *cobra.Command, flag string) error {
+	if cmd == nil || cmd.Flag(flag) == nil {
+		return fmt.Errorf("the command has no flag %q", flag)
+	}
+	commands.FlagsTake(cmd, commands.Specs, flag)
+	return nil
+}
+
+// Execute runs root, prints its error, with carets if that is a *diag.Error, and
+// returns the status for os.Exit: 0, 1 for invalid input or 2 for other trouble.
+func Execute(root *cobra.Command) int {
+	root.SilenceErrors = true
+	root.SilenceUsage = true
+	app := &commands.App{Console: consoleOf(root), Program: root.Name()}
+	return app.Finish(root.Execute())
+}
