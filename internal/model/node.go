@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // AnyAnchor is the anchor that stands for every operation.
@@ -34,6 +35,12 @@ type Entry struct {
 	Unschedulable []string // anchors that take it and then cannot run it
 	NoFlagForm    bool     // as a flag it nests in a way that no text can say
 	LLVMEntry
+
+	// ValueRules says how the tool reads the options. Each field has a copy.
+	ValueRules syntax.Rules
+	// FromGo marks a Go declaration that was written to a catalog. It has no Home
+	// and no Tool, and is read and keyed as the declaration is.
+	FromGo bool
 
 	KeyLine string // set by Seal
 }

@@ -54,6 +54,7 @@ type Field struct {
 	Open      bool                         // an enum takes other words too
 	NoCase    bool                         // an enum's words match in any case
 	Min, Max  string                       // canonical text, or empty
+	Allowed   []string                     // if not nil, the only integers that it takes, as canonical text
 	Struct    *Schema                      // the fields of a Struct
 	Normalize func(string) (string, error) // the canonical text of a Text
 
@@ -66,6 +67,8 @@ type Field struct {
 	File          bool     // names an input file or folder
 	HoldsPipeline bool     // a string that the pass parses as a pipeline
 	Host          []string // values that mean "ask the host"; `*x*` matches any that holds x
+
+	ValueRules syntax.Rules // as for its entry
 
 	LLVMField
 

@@ -43,7 +43,7 @@ var damaged = []struct{ text, at, want string }{
 	{"{\x00}\x00", "", "NUL bytes"},
 	{`[]`, "[", "this is not a catalog"},
 	{`{"name": "left-pad"}`, "{", "this is not a catalog"},
-	{`{"tool": 7, "future": [], "format": 2}`, "2", "format 2, which is newer than this pipeopt's format 1"},
+	{`{"tool": 7, "future": [], "format": 3}`, "3", "format 3, which is newer than this pipeopt's format 2"},
 	{`{"format": "1", "tool": "t"}`, `"1"`, "must be a whole number"},
 	{`{"format": 0, "tool": "t"}`, "0", "must be a whole number"},
 	{`{"format": 1}`, "{", "lacks the field `tool`"},
@@ -117,6 +117,7 @@ func TestSizeLimit(t *testing.T) {
 }
 
 func TestLoadTakesFilesAsEditorsSaveThem(t *testing.T) {
+	want := catalogfile.Of(catalog.MustParse(stored)).Contents().Encode(true)
 	crlf := strings.ReplaceAll(stored, "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	if err != nil {
@@ -131,7 +132,7 @@ func TestLoadTakesFilesAsEditorsSaveThem(t *testing.T) {
 		write(t, path, text)
 		if c, err := catalog.Load(path); err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := catalogfile.Of(c).Contents().Encode(true); got != stored {
+		} else if got := catalogfile.Of(c).Contents().Encode(true); got != want {
 			t.Errorf("%s reads as\n%s", name, got)
 		}
 	}
@@ -142,7 +143,7 @@ func TestLoadNamesTheFile(t *testing.T) {
 	if _, err := catalog.Load(path); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gives %v", err)
 	}
-	write(t, path, "{\n  \"format\": 2\n}")
+	write(t, path, "{\n  \"format\": 3\n}")
 	if _, err := catalog.Load(path); err == nil || !strings.HasPrefix(err.Error(), path+":2:13: error: ") {
 		t.Errorf("a newer file gives %v", err)
 	}

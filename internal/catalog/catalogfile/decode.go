@@ -8,8 +8,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
@@ -51,20 +51,9 @@ func (d *decoder) knownFormat(root *value) bool {
 }
 
 func (d *decoder) catalog(root *value) *Table {
-	o, _ := d.object(root, "a catalog", "format", "tool", "program", "dialects", "passes", "pipelines", "flags")
-	flags := o.words("flags", "the name of a flag", syntax.IsName)
-	t := &Table{
-		program:  o.text("program"),
-		dialects: o.words("dialects", "the name of a dialect", syntax.IsOperation),
-		flags:    func() []string { return flags },
-	}
-	slices.Sort(flags)
-	slices.Sort(t.dialects)
-	if tool := o.need("tool", jsontree.String); tool != nil {
-		if t.tool = tool.Text; t.tool == "" {
-			d.fail(tool.At, "give the tool's version, which enters every key", "`tool` is empty")
-		}
-	}
+	o, _ := d.object(root, "a catalog", "format", "tool", "program", "rules", "incomplete", "dialects", "passes", "pipelines", "flags")
+	flags := o.toolFlags()
+	t := &Table{header: o.header(), flags: func() map[string]cmdline.Kind { return flags }, aliases: map[string]string{}}
 	seen := map[string]bool{}
 	for _, list := range []string{"passes", "pipelines"} {
 		for _, v := range o.items(list) {
@@ -72,15 +61,74 @@ func (d *decoder) catalog(root *value) *Table {
 			if e == nil {
 				continue
 			}
-			if seen[e.Name] {
-				d.fail(v.At, "remove one", "there are two entries named %s", printable.Quote(e.Name))
+			for _, name := range append([]string{e.Name}, e.Aliases...) {
+				if seen[name] {
+					d.fail(v.At, "remove one", "there are two entries named %s", printable.Quote(name))
+				}
+				seen[name] = true
 			}
-			seen[e.Name] = true
+			for _, alias := range e.Aliases {
+				t.aliases[alias] = e.Name
+			}
 			t.slots = append(t.slots, &slot{name: e.Name, entry: e})
 		}
 	}
 	t.sort()
 	return t
+}
+
+func (o object) header() Header {
+	h := Header{
+		Program:    o.text("program"),
+		Incomplete: o.flag("incomplete"),
+		Dialects:   o.words("dialects", "the name of a dialect", syntax.IsOperation),
+	}
+	slices.Sort(h.Dialects)
+	if tool := o.need("tool", jsontree.String); tool != nil {
+		h.Tool = tool.Text
+		if h.Tool == "" {
+			o.fail(tool.At, "give the tool's version, which enters every key", "`tool` is empty")
+		}
+	}
+	h.Rules = syntax.RulesOfVersion(h.Tool)
+	if stated := o.get("rules", jsontree.String); stated != nil {
+		var known bool
+		h.Rules, known = syntax.RulesNamed(stated.Text)
+		if !known {
+			o.fail(stated.At, "the rules are "+strings.Join(syntax.RulesNames(), ", ")+"; each holds until the next",
+				"there are no rules named %s", printable.Quote(stated.Text))
+		}
+	}
+	return h
+}
+
+var flagKindNames = []string{cmdline.Unsure: "unknown", cmdline.Switch: "switch", cmdline.Valued: "value", cmdline.Prefix: "prefix"}
+
+// toolFlags reads `flags`: an object from names to kinds, or an array of names alone.
+func (o object) toolFlags() map[string]cmdline.Kind {
+	flags := map[string]cmdline.Kind{}
+	given := o.fields["flags"]
+	if given == nil || given.Kind != jsontree.Object {
+		for _, name := range o.words("flags", "the name of a flag", syntax.IsName) {
+			flags[name] = cmdline.Unsure
+		}
+		return flags
+	}
+	for name, kindName := range given.Members() {
+		kind := slices.Index(flagKindNames, kindName.Text)
+		_, repeated := flags[name.Text]
+		switch {
+		case !syntax.IsName(name.Text):
+			o.fail(name.At, "", "%s cannot be the name of a flag", printable.Quote(name.Text))
+		case repeated:
+			o.fail(name.At, "remove one", "%s stands twice in `flags`", printable.Quote(name.Text))
+		case kind < 0:
+			o.fail(kindName.At, "the kinds are "+strings.Join(flagKindNames, ", "), "this is no kind of flag")
+		default:
+			flags[name.Text] = cmdline.Kind(kind)
+		}
+	}
+	return flags
 }
 
 // name returns the object's name, or "" after an error.
@@ -97,150 +145,54 @@ func (o object) name() string {
 	return v.Text
 }
 
+var (
+	entryFields   = []string{"name", "from_go", "anchor", "unschedulable", "no_flag_form", "help", "options"}
+	goEntryFields = []string{"name", "from_go", "anchor", "aliases", "version", "deprecated", "help", "options"}
+)
+
 // entry returns an entry that is not sealed yet, or nil after an error.
 func (d *decoder) entry(v *value, pipeline bool) *model.Entry {
 	what := "a pass"
 	if pipeline {
 		what = "a pipeline"
 	}
-	o, ok := d.object(v, what, "name", "anchor", "unschedulable", "no_flag_form", "help", "options")
+	fromGo := saysFromGo(v)
+	known := entryFields
+	if fromGo {
+		known = goEntryFields
+	}
+	o, ok := d.object(v, what, known...)
 	if !ok {
 		return nil
 	}
 	e := &model.Entry{
-		Name: o.name(), Pipeline: pipeline, Anchor: o.text("anchor"), Help: o.text("help"), NoFlagForm: o.flag("no_flag_form"),
+		Name:          o.name(),
+		Pipeline:      pipeline,
+		FromGo:        o.flag("from_go"),
+		Anchor:        o.text("anchor"),
+		Aliases:       o.words("aliases", "the name of "+what, syntax.IsName),
+		Version:       o.text("version"),
+		Deprecated:    o.text("deprecated"),
+		Help:          o.text("help"),
+		NoFlagForm:    o.flag("no_flag_form"),
 		Unschedulable: o.words("unschedulable", "the name of an operation", syntax.IsOperation),
+		Schema:        o.schema(fromGo, 0),
 	}
 	if e.Anchor != "" && !syntax.IsOperation(e.Anchor) {
 		d.fail(o.fields["anchor"].At, "write it like `func.func`", "%s cannot be the name of an operation", printable.Quote(e.Anchor))
 	}
-	var fields []*model.Field
-	seen := map[string]bool{}
-	for _, v := range o.items("options") {
-		switch f := d.option(v); {
-		case f == nil:
-		case seen[f.Name]:
-			d.fail(v.At, "remove one", "there are two options named %s", printable.Quote(f.Name))
-		default:
-			fields, seen[f.Name] = append(fields, f), true
-		}
-	}
-	var err error
-	if e.Schema, err = model.NewSchema(fields); err != nil {
-		d.fail(v.At, "", "%s", err)
-	}
-	if err != nil || e.Name == "" {
+	if e.Schema == nil || e.Name == "" {
 		return nil
 	}
 	return e
 }
 
-// option returns nil if it cannot tell the name or the type.
-func (d *decoder) option(v *value) *model.Field {
-	o, ok := d.object(v, "an option", "name", "type", "list", "values", "default", "file", "holds_pipeline", "host", "help")
-	if !ok {
-		return nil
-	}
-	f := &model.Field{
-		Name: o.name(), Optional: true, List: o.flag("list"), Help: o.text("help"),
-		Enum: o.words("values", "", nil), File: o.flag("file"), HoldsPipeline: o.flag("holds_pipeline"),
-	}
-	if !o.setType(f) || f.Name == "" {
-		return nil
-	}
-	if f.Kind == model.Enum && f.Enum == nil {
-		d.fail(v.At, "list its words in `values`", "the enum %s has no values", printable.Quote(f.Name))
-		return nil
-	}
-	f.Host = o.host(f)
-	misfit := func(wrong bool, field, hint string) {
-		if wrong {
-			d.fail(o.fields[field].At, hint, "`%s` does not go with the type %s", field, TypeName(f))
+// saysFromGo looks ahead for the field that decides which others an entry may have.
+func saysFromGo(entry *value) bool {
+	for key, v := range entry.Members() {
+		if key.Text == "from_go" {
+			return v.Kind == jsontree.Bool && v.Text == "true"
 		}
 	}
-	misfit(f.Enum != nil && f.Kind != model.Enum, "values", "make the type `enum`")
-	misfit(f.List && f.Kind == model.Unknown, "list", "give the type of the items")
-	misfit(f.File && !Markable(f), "file", "make the type `string`")
-	misfit(f.HoldsPipeline && !Markable(f), "holds_pipeline", "make the type `string`")
-	misfit(f.Host != nil && f.Kind == model.Pipeline, "host", "mark the options of the passes in it")
-	if f.File && f.HoldsPipeline {
-		d.fail(o.fields["holds_pipeline"].At, "remove one of the marks", "an option cannot both name a file and hold a pipeline")
-	}
-	if given := o.fields["default"]; given != nil {
-		if f.Kind == model.Unknown || f.Kind == model.Pipeline {
-			misfit(true, "default", "remove it")
-		} else {
-			f.ToolDefault = d.toolDefault(f, given)
-		}
-	}
-	return f
-}
-
-// TypeName returns the `type` of f, which for a list is that of its items.
-func TypeName(f *model.Field) string { return (&model.Field{Kind: f.Kind, Bits: f.Bits}).Type() }
-
-type optionType struct {
-	name string
-	kind model.Kind
-	bits int
-}
-
-var optionTypes = [...]optionType{
-	{"bool", model.Bool, 0},
-	{"int8", model.Int, 8}, {"int16", model.Int, 16}, {"int32", model.Int, 32}, {"int64", model.Int, 64},
-	{"uint8", model.Uint, 8}, {"uint16", model.Uint, 16}, {"uint32", model.Uint, 32}, {"uint64", model.Uint, 64},
-	{"float32", model.Float, 32}, {"float64", model.Float, 64},
-	{"string", model.String, 0}, {"enum", model.Enum, 0}, {"pipeline", model.Pipeline, 0}, {"unknown", model.Unknown, 0},
-}
-
-func (o object) setType(f *model.Field) bool {
-	v := o.need("type", jsontree.String)
-	if v == nil {
-		return false
-	}
-	names := make([]string, len(optionTypes))
-	for i, t := range optionTypes {
-		if names[i] = t.name; t.name == v.Text {
-			f.Kind, f.Bits = t.kind, t.bits
-			return true
-		}
-	}
-	hint := "the types are " + strings.Join(names, ", ")
-	if !strings.Contains(v.Text, "int") && !strings.Contains(v.Text, "float") { // the nearest width is no advice
-		hint = suggest.Hint(v.Text, names, hint)
-	}
-	o.fail(v.At, hint, "there is no type %s", printable.Quote(v.Text))
 	return false
-}
-
-func (d *decoder) toolDefault(f *model.Field, v *value) model.Value {
-	if !f.List {
-		return d.scalar(f, v)
-	}
-	list := model.Value{Present: true}
-	if v.Kind != jsontree.Array {
-		d.fail(v.At, "", "the default of a list must be an array, not %s", v.Kind)
-		return list
-	}
-	for _, item := range v.Items {
-		list.Items = append(list.Items, d.scalar(f, item))
-	}
-	return list
-}
-
-func (d *decoder) scalar(f *model.Field, v *value) model.Value {
-	switch v.Kind {
-	case jsontree.String, jsontree.Number, jsontree.Bool:
-	default:
-		d.fail(v.At, "leave `default` out if it is not known", "a default of type %s cannot be %s", TypeName(f), v.Kind)
-		return model.Value{}
-	}
-	if d.list.Errors() > report.Most {
-		return model.Value{} // a message would list an enum's words, only to be dropped
-	}
-	canon, problem := f.ParseScalar(v.Text)
-	if problem != nil {
-		d.fail(v.At, problem.Hint, "bad default: %s", problem.Message)
-	}
-	return model.Scalar(canon)
 }

@@ -1,140 +1,189 @@
 package catalogfile
 
 import (
-	"fmt"
+	"encoding/json"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
+	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
-// The landmarks of Encode's layout, by which Index finds its way. No string can
-// hold one, since each has a newline.
-const (
-	passesStart    = "\n  \"passes\": ["
-	pipelinesStart = "\n  \"pipelines\": ["
-	flagsStart     = "\n  \"flags\": ["
-	entryStart     = "\n    {\"name\": "
-)
+type catalogJSON struct {
+	Format     int               `json:"format"`
+	Tool       string            `json:"tool"`
+	Program    string            `json:"program,omitempty"`
+	Rules      string            `json:"rules"`
+	Incomplete bool              `json:"incomplete,omitempty"`
+	Dialects   []string          `json:"dialects"`
+	Passes     []entryJSON       `json:"passes"`
+	Pipelines  []entryJSON       `json:"pipelines"`
+	Flags      map[string]string `json:"flags"`
+}
+
+type entryJSON struct {
+	Name          string       `json:"name"`
+	FromGo        bool         `json:"from_go,omitempty"`
+	Anchor        string       `json:"anchor,omitempty"`
+	Aliases       []string     `json:"aliases,omitempty"`
+	Version       string       `json:"version,omitempty"`
+	Deprecated    string       `json:"deprecated,omitempty"`
+	Unschedulable []string     `json:"unschedulable,omitempty"`
+	NoFlagForm    bool         `json:"no_flag_form,omitempty"`
+	Help          string       `json:"help,omitempty"`
+	Options       []optionJSON `json:"options,omitempty"`
+}
+
+// optionJSON has numbers as strings: many JSON tools round a 64-bit integer, and JSON
+// has no inf.
+type optionJSON struct {
+	Name          string       `json:"name"`
+	Type          string       `json:"type"`
+	List          bool         `json:"list,omitempty"`
+	Values        []string     `json:"values,omitempty"`
+	Open          bool         `json:"open,omitempty"`
+	NoCase        bool         `json:"nocase,omitempty"`
+	Min           string       `json:"min,omitempty"`
+	Max           string       `json:"max,omitempty"`
+	Allowed       []string     `json:"allowed,omitempty"`
+	Default       any          `json:"default,omitempty"` // a string, array or object
+	Required      bool         `json:"required,omitempty"`
+	NoKey         bool         `json:"nokey,omitempty"`
+	File          bool         `json:"file,omitempty"`
+	HoldsPipeline bool         `json:"holds_pipeline,omitempty"`
+	Host          []string     `json:"host,omitempty"`
+	Aliases       []string     `json:"aliases,omitempty"`
+	OldNames      []string     `json:"old_names,omitempty"`
+	Deprecated    string       `json:"deprecated,omitempty"`
+	Group         string       `json:"group,omitempty"`
+	Help          string       `json:"help,omitempty"`
+	Options       []optionJSON `json:"options,omitempty"`
+}
 
 // Encode returns the JSON of c, sorted, with a line for each entry and option so
 // that two releases diff well. Help sentences are left out unless help is set.
 func (c Contents) Encode(help bool) string {
-	w := &encoder{help: help}
-	fmt.Fprintf(w, "{\n  \"format\": %d,\n  \"tool\": %s,", Format, quote(c.Tool))
-	if c.Program != "" {
-		w.WriteString("\n  \"program\": " + quote(c.Program) + ",")
+	out := catalogJSON{
+		Format:     Format,
+		Tool:       c.Tool,
+		Program:    c.Program,
+		Rules:      c.Rules.String(),
+		Incomplete: c.Incomplete,
+		Dialects:   append([]string{}, c.Dialects...),
+		Passes:     []entryJSON{},
+		Pipelines:  []entryJSON{},
+		Flags:      map[string]string{},
 	}
-	w.WriteString("\n  \"dialects\": [")
-	w.lines(c.Dialects)
-	entries := slices.SortedFunc(slices.Values(c.Entries), func(a, b *model.Entry) int { return strings.Compare(a.Name, b.Name) })
-	for _, start := range []string{passesStart, pipelinesStart} {
-		w.WriteString("\n  ]," + start)
-		count := 0
-		for _, e := range entries {
-			if e.Pipeline == (start == pipelinesStart) {
-				w.comma(count)
-				w.entry(e)
-				count++
-			}
+	slices.Sort(out.Dialects)
+	for name, kind := range c.Flags {
+		out.Flags[name] = flagKindNames[kind]
+	}
+	byName := func(a, b *model.Entry) int { return strings.Compare(a.Name, b.Name) }
+	for _, e := range slices.SortedFunc(slices.Values(c.Entries), byName) {
+		if e.Pipeline {
+			out.Pipelines = append(out.Pipelines, encodeEntry(e, help))
+		} else {
+			out.Passes = append(out.Passes, encodeEntry(e, help))
 		}
 	}
-	w.WriteString("\n  ]," + flagsStart)
-	w.lines(c.Flags)
-	w.WriteString("\n  ]\n}\n")
-	return w.String()
-}
-
-type encoder struct {
-	strings.Builder
-	help bool
-}
-
-func (w *encoder) comma(index int) {
-	if index > 0 {
-		w.WriteByte(',')
+	compact, err := json.Marshal(out)
+	if err != nil {
+		panic(err) // it holds only strings, booleans, slices and maps of those
 	}
+	return layOut(jsontree.First(string(compact)))
 }
 
-func (w *encoder) lines(words []string) {
-	for i, word := range slices.Sorted(slices.Values(words)) {
-		w.comma(i)
-		w.WriteString("\n    " + quote(word))
+func encodeEntry(e *model.Entry, help bool) entryJSON {
+	out := entryJSON{
+		Name:          e.Name,
+		FromGo:        e.FromGo,
+		Anchor:        e.Anchor,
+		Aliases:       e.Aliases,
+		Version:       e.Version,
+		Deprecated:    e.Deprecated,
+		Unschedulable: e.Unschedulable,
+		NoFlagForm:    e.NoFlagForm,
 	}
-}
-
-// field writes a field of the open object, if the condition holds.
-func (w *encoder) field(condition bool, name, json string) {
-	if condition {
-		w.WriteString(`, "` + name + `": ` + json)
+	if help {
+		out.Help = e.Help
 	}
+	fields := e.Fields
+	if e.FromGo { // its help follows the order of the struct
+		fields = e.Declared
+	}
+	out.Options = encodeOptions(fields, help)
+	return out
 }
 
-func (w *encoder) entry(e *model.Entry) {
-	w.WriteString(entryStart + quote(e.Name))
-	w.field(e.Anchor != "", "anchor", quote(e.Anchor))
-	w.field(len(e.Unschedulable) > 0, "unschedulable", array(e.Unschedulable))
-	w.field(e.NoFlagForm, "no_flag_form", "true")
-	w.field(w.help && e.Help != "", "help", quote(e.Help))
-	if len(e.Fields) > 0 {
-		w.WriteString(`, "options": [`)
-		for i, f := range e.Fields {
-			w.comma(i)
-			w.option(f)
+func encodeOptions(fields []*model.Field, help bool) []optionJSON {
+	var options []optionJSON
+	for _, f := range fields {
+		option := optionJSON{
+			Name:          f.Name,
+			Type:          TypeName(f),
+			List:          f.List,
+			Values:        f.Enum,
+			Open:          f.Open,
+			NoCase:        f.NoCase,
+			Min:           f.Min,
+			Max:           f.Max,
+			Allowed:       f.Allowed,
+			Required:      f.Required,
+			NoKey:         f.NoKey,
+			File:          f.File,
+			HoldsPipeline: f.HoldsPipeline,
+			Host:          f.Host,
+			Aliases:       f.Aliases,
+			OldNames:      f.OldNames,
+			Deprecated:    f.Deprecated,
+			Group:         f.Group,
 		}
-		w.WriteString("\n    ]")
-	}
-	w.WriteByte('}')
-}
-
-func (w *encoder) option(f *model.Field) {
-	w.WriteString("\n      {\"name\": " + quote(f.Name))
-	w.field(true, "type", quote(TypeName(f)))
-	w.field(f.List, "list", "true")
-	w.field(len(f.Enum) > 0, "values", array(f.Enum))
-	// Numbers are strings too: many JSON tools round a 64-bit integer, and JSON has no inf.
-	json := quote(f.ToolDefault.Text)
-	if f.List {
-		var items []string
-		for _, item := range f.ToolDefault.Items {
-			items = append(items, item.Text)
-		}
-		json = array(items)
-	}
-	w.field(f.ToolDefault.Present, "default", json)
-	w.field(f.File, "file", "true")
-	w.field(f.HoldsPipeline, "holds_pipeline", "true")
-	w.field(len(f.Host) > 0, "host", array(f.Host))
-	w.field(w.help && f.Help != "", "help", quote(f.Help))
-	w.WriteByte('}')
-}
-
-func array(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = quote(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
-}
-
-// quote returns s as a JSON string in printable ASCII. json.Marshal would let C1
-// controls and direction marks through to a terminal or a Go file.
-func quote(s string) string {
-	var out strings.Builder
-	out.WriteByte('"')
-	for _, r := range s {
 		switch {
-		case r == '"' || r == '\\':
-			out.WriteString(`\` + string(r))
-		case r < unicode.MaxASCII && r >= ' ':
-			out.WriteRune(r)
-		default:
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(&out, `\u%04x`, unit)
+		case f.ToolDefault.Present:
+			option.Default = encodeValue(f, f.ToolDefault)
+		case f.Default.Present && !holdsPasses(f.Default):
+			option.Default = encodeValue(f, f.Default)
+		}
+		if help {
+			option.Help = f.Help
+		}
+		if f.Kind == model.Struct {
+			option.Options = encodeOptions(f.Struct.Declared, help)
+		}
+		options = append(options, option)
+	}
+	return options
+}
+
+// holdsPasses reports a default that a catalog cannot state, since its entries are
+// read one by one. The option is then optional, and its key says `unset`.
+func holdsPasses(v model.Value) bool {
+	return len(v.Nodes) > 0 || slices.ContainsFunc(v.Items, holdsPasses)
+}
+
+func encodeValue(f *model.Field, v model.Value) any {
+	if !f.List {
+		return encodeItem(f, v)
+	}
+	items := make([]any, len(v.Items))
+	for i, item := range v.Items {
+		items[i] = encodeItem(f, item)
+	}
+	return items
+}
+
+func encodeItem(f *model.Field, v model.Value) any {
+	switch f.Kind {
+	case model.Map:
+		return v.Map()
+	case model.Struct:
+		fields := map[string]any{}
+		for i, inner := range f.Struct.Fields {
+			if v.Items[i].Present {
+				fields[inner.Name] = encodeValue(inner, v.Items[i])
 			}
 		}
+		return fields
 	}
-	return out.String() + `"`
+	return v.Text
 }

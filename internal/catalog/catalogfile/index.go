@@ -1,12 +1,23 @@
 package catalogfile
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+)
+
+// The landmarks of Encode's layout, by which Index finds its way. No string can
+// hold one, since each has a newline.
+const (
+	passesStart    = "\n  \"passes\": ["
+	pipelinesStart = "\n  \"pipelines\": ["
+	flagsStart     = "\n  \"flags\": {"
+	entryStart     = "\n    {\"name\": "
 )
 
 // Index returns the table of a text that Encode wrote and nobody has edited. It
@@ -23,10 +34,18 @@ func Index(text string) *Table {
 	t.index(passes, false)
 	t.index(pipelines, true)
 	t.sort()
-	t.flags = sync.OnceValue(func() []string { // no name needs an escape
-		return strings.FieldsFunc(flags, func(r rune) bool { return strings.ContainsRune("\n \",]}", r) })
-	})
+	t.flags = sync.OnceValue(func() map[string]cmdline.Kind { return indexFlags(flags) })
 	return t
+}
+
+// indexFlags reads lines like `"name": "kind",`. No name needs an escape.
+func indexFlags(lines string) map[string]cmdline.Kind {
+	quoted := strings.Split(lines, `"`)[1:]
+	flags := make(map[string]cmdline.Kind, len(quoted)/4)
+	for line := range slices.Chunk(quoted, 4) {
+		flags[line[0]] = cmdline.Kind(slices.Index(flagKindNames, line[2]))
+	}
+	return flags
 }
 
 func (t *Table) index(list string, pipeline bool) {

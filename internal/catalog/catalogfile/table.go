@@ -2,35 +2,48 @@
 package catalogfile
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
-// Format is the version of the format that this package reads and writes.
-const Format = 1
+// Format is the version of the format that this package writes. It reads all
+// earlier ones too, each of which is a subset of the next.
+const Format = 2
 
 // MaxSize is the limit of a catalog file. One of upstream MLIR has 0.2 MiB.
 const MaxSize = 8 << 20
 
-// Contents is what a catalog says.
-type Contents struct {
+// Header is what a catalog says of its tool as a whole.
+type Header struct {
 	Tool     string // the tool's version
 	Program  string // the name that the tool was imported under, if known
+	Rules    syntax.Rules
 	Dialects []string
-	Entries  []*model.Entry
-	Flags    []string // the tool's flags that are no passes, without dashes
+
+	// Incomplete says that the tool may have passes, options and dialects that the
+	// catalog lacks.
+	Incomplete bool
+}
+
+// Contents is what a catalog says.
+type Contents struct {
+	Header
+	Entries []*model.Entry
+	Flags   map[string]cmdline.Kind // the tool's flags that are no passes, without dashes
 }
 
 // Table is a catalog as a model.Table. It is safe for concurrent use.
 type Table struct {
-	tool     string
-	program  string
-	dialects []string
-	flags    func() []string
-	slots    []*slot // by name
+	header  Header
+	flags   func() map[string]cmdline.Kind
+	slots   []*slot           // by name
+	aliases map[string]string // to names
 }
 
 // slot holds an entry, or its JSON until somebody asks for it.
@@ -58,17 +71,26 @@ func Of(catalog model.Source) *Table {
 }
 
 // Tool returns the version of the tool that t describes.
-func (t *Table) Tool() string { return t.tool }
+func (t *Table) Tool() string { return t.header.Tool }
 
 // Program returns the tool's file name, as "mlir-opt-22", or "" if it is not known.
-func (t *Table) Program() string { return t.program }
+func (t *Table) Program() string { return t.header.Program }
 
-// Flags returns the sorted names, without dashes, of the tool's flags that are no
-// passes. It returns none if they are not known.
-func (t *Table) Flags() []string { return t.flags() }
+// ValueRules returns the way in which the tool reads the values of options.
+func (t *Table) ValueRules() syntax.Rules { return t.header.Rules }
+
+// Incomplete reports whether the tool may have passes, options and dialects that t lacks.
+func (t *Table) Incomplete() bool { return t.header.Incomplete }
+
+// Flags returns the sorted names of [Table.FlagKinds].
+func (t *Table) Flags() []string { return slices.Sorted(maps.Keys(t.flags())) }
+
+// FlagKinds returns the tool's flags that are no passes, without dashes, and how each
+// takes its value. It is empty if they are not known. The caller must not change it.
+func (t *Table) FlagKinds() map[string]cmdline.Kind { return t.flags() }
 
 // Dialects implements model.Table.
-func (t *Table) Dialects() []string { return t.dialects }
+func (t *Table) Dialects() []string { return t.header.Dialects }
 
 // Names implements model.Table.
 func (t *Table) Names() []string {
@@ -81,6 +103,9 @@ func (t *Table) Names() []string {
 
 // Lookup implements model.Table.
 func (t *Table) Lookup(name string) *model.Entry {
+	if meant, isAlias := t.aliases[name]; isAlias {
+		name = meant
+	}
 	i, found := slices.BinarySearchFunc(t.slots, name, func(s *slot, name string) int { return strings.Compare(s.name, name) })
 	if !found {
 		return nil
@@ -90,15 +115,43 @@ func (t *Table) Lookup(name string) *model.Entry {
 		if s.entry == nil {
 			s.entry = decodeTrusted(s.source, s.pipeline)
 		}
-		s.entry.Tool, s.entry.Home = t.tool, t
+		t.adopt(s.entry)
 		s.entry.Seal()
 	})
 	return s.entry
 }
 
+// adopt gives e what the catalog says of all its entries.
+func (t *Table) adopt(e *model.Entry) {
+	if e.FromGo {
+		return
+	}
+	e.Tool = t.toolInKeys()
+	e.Home = t
+	e.ValueRules = t.header.Rules
+	for _, f := range e.Fields {
+		f.ValueRules = t.header.Rules
+	}
+}
+
+// toolInKeys returns the tool's version, with its rules where the version does not
+// imply them. Two snapshots can share a version and follow different rules, and a key
+// holds some values as text that the tool has yet to take apart. Unknown rules need
+// no mention, since under them no value has two spellings that a release tells apart.
+func (t *Table) toolInKeys() string {
+	implied := syntax.RulesOfVersion(t.header.Tool)
+	if implied == syntax.UnknownRules {
+		implied = syntax.MLIR20
+	}
+	if t.header.Rules == implied || t.header.Rules == syntax.UnknownRules {
+		return t.header.Tool
+	}
+	return t.header.Tool + "; rules " + t.header.Rules.String()
+}
+
 // Contents returns all of t.
 func (t *Table) Contents() Contents {
-	c := Contents{Tool: t.tool, Program: t.program, Dialects: t.dialects, Flags: t.Flags()}
+	c := Contents{Header: t.header, Flags: maps.Clone(t.flags())}
 	for _, s := range t.slots {
 		c.Entries = append(c.Entries, t.Lookup(s.name))
 	}

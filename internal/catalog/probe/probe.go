@@ -19,6 +19,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -127,7 +129,13 @@ func Import(ctx context.Context, program string, config Config) (*Result, error)
 }
 
 func (im *importer) result(program string, marks []model.Table) (*Result, error) {
-	result := &Result{Contents: catalogfile.Contents{Tool: im.tool, Program: program, Dialects: im.dialects, Flags: im.flags}}
+	result := &Result{Contents: catalogfile.Contents{
+		Header: catalogfile.Header{Tool: im.tool, Program: program, Rules: syntax.RulesOfVersion(im.tool), Dialects: im.dialects},
+		Flags:  map[string]cmdline.Kind{},
+	}}
+	for _, name := range im.flags {
+		result.Flags[name] = cmdline.Unsure
+	}
 	for _, e := range slices.Concat(im.passes, im.pipelines, im.abandoned) {
 		im.mark(e, marks)
 		var err error
