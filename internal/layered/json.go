@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/jsontree"
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -43,10 +44,14 @@ func (l *loader) readJSON(r io.Reader, name string) {
 		l.failure = err
 		return
 	}
-	whole := l.open(name, text)
-	root, problem := jsontree.Parse(text)
+	l.jsonText(l.open(name, text))
+}
+
+func (l *loader) jsonText(whole word) {
+	root, problem := jsontree.Parse(whole.String())
 	switch {
-	case whole.trim().String() == "":
+	case whole.in.Errors() > 0: // the input was refused
+	case strings.Trim(whole.String(), origin.Blanks) == "":
 		whole.errorf(report.Empty, "there is no JSON here").Hint = "write `{}` for no options"
 	case problem != nil && problem.Syntax == nil:
 		whole.in.Errorf(problem.At, report.Encoding, "the JSON is not valid UTF-8").Hint = "save it as UTF-8"
@@ -94,7 +99,7 @@ func (j jsonReader) unquoted(v *jsontree.Value) word {
 func (j jsonReader) options(object *jsontree.Value) {
 	for key, member := range object.Members() {
 		name := j.unquoted(key)
-		f := name.need(j.entry.Schema)
+		f := j.field(name)
 		if f == nil {
 			continue
 		}

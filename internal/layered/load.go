@@ -23,9 +23,12 @@ const (
 	LayerEnv
 	LayerSettings
 	LayerFlag
+	LayerRequest
 )
 
-func (l Layer) String() string { return [...]string{"default", "config", "env", "settings", "flag"}[l] }
+func (l Layer) String() string {
+	return [...]string{"default", "config", "env", "settings", "flag", "request"}[l]
+}
 
 // Origin says where a value came from.
 type Origin struct {
@@ -61,6 +64,16 @@ type Result struct {
 // Load lays sources over base, which are values of entry: layer by layer, and
 // within a layer in the order given.
 func Load(entry *model.Entry, base []model.Value, sources []Source) (Result, error) {
+	l, err := readAll(entry, base, sources)
+	if err != nil {
+		return Result{}, err
+	}
+	l.judge()
+	return l.result()
+}
+
+// readAll fails only if a source cannot be read at all. The loader holds other problems.
+func readAll(entry *model.Entry, base []model.Value, sources []Source) (*loader, error) {
 	var ordered []source
 	for _, s := range sources {
 		if s != nil {
@@ -70,7 +83,7 @@ func Load(entry *model.Entry, base []model.Value, sources []Source) (Result, err
 	slices.SortStableFunc(ordered, func(a, b source) int { return cmp.Compare(a.layer, b.layer) })
 	reader, err := readerFor(entry, ordered)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	l := newLoader(entry, reader, base)
 	for _, s := range ordered {
@@ -80,13 +93,17 @@ func Load(entry *model.Entry, base []model.Value, sources []Source) (Result, err
 		}
 		s.read(l)
 		if l.failure != nil {
-			return Result{}, l.failure
+			return nil, l.failure
 		}
 	}
+	return l, nil
+}
+
+// judge applies the rules, unless some values are missing because of bad input.
+func (l *loader) judge() {
 	if !slices.ContainsFunc(l.inputs, func(in *report.List) bool { return in.Errors() > 0 }) {
-		l.applyRules(func(d diag.Diagnostic) { l.open(entry.Name, "").in.Add(report.Nowhere, d) })
+		l.applyRules(func(d diag.Diagnostic) { l.open(l.entry.Name, "").in.Add(report.Nowhere, d) })
 	}
-	return l.result()
 }
 
 func readerFor(entry *model.Entry, sources []source) (model.Reader, error) {
@@ -114,6 +131,8 @@ type loader struct {
 	values []model.Value
 	places []place // of the options that were given
 	args   []string
+
+	allowed []*model.Field // in a request, the only options that it may give
 
 	layer Layer // of the source being read
 
@@ -197,26 +216,41 @@ func (l *loader) blame(d diag.Diagnostic) (place, bool) {
 }
 
 func (l *loader) result() (Result, error) {
-	var r Result
+	warnings, err := l.findings()
+	if err != nil {
+		return Result{Warnings: warnings}, err
+	}
+	p, err := l.build()
+	if err != nil {
+		return Result{Warnings: warnings}, err
+	}
+	return Result{Pipeline: p, Values: l.values, Origins: l.origins(), Warnings: warnings, Args: l.args}, nil
+}
+
+// findings returns the warnings and errors of all inputs.
+func (l *loader) findings() (warnings []diag.Diagnostic, err error) {
 	var problems []diag.Diagnostic
 	for _, in := range l.inputs {
-		problems = append(problems, diagnosticsOf(in.Finish(func(d diag.Diagnostic) { r.Warnings = append(r.Warnings, d) }))...)
+		found := in.Finish(func(d diag.Diagnostic) { warnings = append(warnings, d) })
+		problems = append(problems, diagnosticsOf(found)...)
 	}
-	r.Warnings = l.tidy(r.Warnings)
 	if problems != nil {
-		return r, &diag.Error{Diagnostics: l.tidy(problems)}
+		err = &diag.Error{Diagnostics: l.tidy(problems)}
 	}
+	return l.tidy(warnings), err
+}
+
+func (l *loader) build() (*pipeline.Pipeline, error) {
 	node := &model.Node{Name: l.entry.Name, Entry: l.entry, Values: l.values, At: report.Nowhere}
-	p, err := pipeline.Build(func(b *pipeline.Builder) { b.Add(model.HoldNodes(node)) })
-	if err != nil {
-		return r, err
-	}
-	r.Pipeline, r.Values, r.Args = p, l.values, l.args
-	r.Origins = make([]Origin, len(l.values))
+	return pipeline.Build(func(b *pipeline.Builder) { b.Add(model.HoldNodes(node)) })
+}
+
+func (l *loader) origins() []Origin {
+	origins := make([]Origin, len(l.values))
 	for _, at := range l.places {
-		r.Origins[at.field.Index] = Origin{at.layer, at.name.place()}
+		origins[at.field.Index] = Origin{at.layer, at.name.place()}
 	}
-	return r, nil
+	return origins
 }
 
 // tidy names the pass in each diagnostic, and holds those of many inputs to the

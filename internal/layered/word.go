@@ -138,6 +138,9 @@ func (w word) place() string {
 
 // diagnosticsOf returns those of a *diag.Error, and none for any other error.
 func diagnosticsOf(err error) []diag.Diagnostic {
+	if err == nil {
+		return nil
+	}
 	var invalid *diag.Error
 	if errors.As(err, &invalid) {
 		return invalid.Diagnostics

@@ -5,6 +5,7 @@
 //  3. the environment: [Env], [LLVM.EnvFlags]
 //  4. text: [Spec], [Settings]
 //  5. flags: [Bind], [GFlags], [LLVM.Flags]
+//  6. a request: [Service.Request]
 //
 // A list that is repeated within one source appends; a higher source replaces it,
 // as it does a map or a nested struct. The same values give the same key, whichever
@@ -12,6 +13,7 @@
 package config
 
 import (
+	"errors"
 	"reflect"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -31,6 +33,7 @@ const (
 	LayerEnv      Layer = "env"
 	LayerSettings Layer = "settings" // from Settings or Spec
 	LayerFlag     Layer = "flag"
+	LayerRequest  Layer = "request" // from Service.Request
 )
 
 // Origin says where a value came from. It never affects a key.
@@ -53,6 +56,9 @@ type Result struct {
 // After an error, options are as they were. Bad input gives a *[diag.Error] with the
 // source and place of every problem.
 func Load[T any](def *pipeline.Definition[T], options *T, sources ...Source) (Result, error) {
+	if _, err := entryOf(def); err != nil {
+		return Result{}, err
+	}
 	// The defaults may be invalid, as they are where an option is required.
 	var start pipeline.Element = def
 	if options == nil || !reflect.DeepEqual(*options, def.New()) {
@@ -62,11 +68,7 @@ func Load[T any](def *pipeline.Definition[T], options *T, sources ...Source) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	inner := make([]layered.Source, len(sources))
-	for i, s := range sources {
-		inner[i] = s
-	}
-	found, err := layered.Load(base.Entry, base.Values, inner)
+	found, err := layered.Load(base.Entry, base.Values, unwrap(sources))
 	result := Result{Warnings: found.Warnings}
 	if err != nil {
 		return result, err
@@ -77,7 +79,7 @@ func Load[T any](def *pipeline.Definition[T], options *T, sources ...Source) (Re
 	}
 	result.Args, result.Origins = found.Args, make(map[string]Origin, len(found.Origins))
 	for i, origin := range found.Origins {
-		result.Origins[base.Entry.Fields[i].Name] = Origin{Layer(origin.Layer.String()), origin.Place}
+		result.Origins[base.Entry.Fields[i].Name] = originOf(origin)
 	}
 	*options = loaded
 	return result, nil
@@ -110,4 +112,23 @@ func nodeOf(e pipeline.Element) (*model.Node, error) {
 		return nil, err
 	}
 	return nodes[0], nil
+}
+
+func unwrap(sources []Source) []layered.Source {
+	inner := make([]layered.Source, len(sources))
+	for i, s := range sources {
+		inner[i] = s
+	}
+	return inner
+}
+
+func originOf(o layered.Origin) Origin { return Origin{Layer: Layer(o.Layer.String()), Place: o.Place} }
+
+func entryOf[T any](def *pipeline.Definition[T]) (*model.Entry, error) {
+	table := model.TableOf(def)
+	names := table.Names()
+	if len(names) == 0 {
+		return nil, errors.New("the definition does not come from Define or Bind")
+	}
+	return table.Lookup(names[0]), nil
 }
