@@ -43,25 +43,22 @@ func TestHitRunsNoTool(t *testing.T) {
 	}
 }
 
-// expectMiss expects a miss that is explained by a change in the given line of the key text.
-func (p project) expectMiss(line string, flags ...string) string {
+// expectMiss expects a miss that is explained by a change of the subject.
+func (p project) expectMiss(subject string, flags ...string) string {
 	p.Helper()
 	output, explanation := p.expect("miss", flags...)
-	for _, shown := range strings.Split(explanation, "\n") {
-		if strings.HasPrefix(shown, "+") && strings.Contains(shown, line) {
-			return output
-		}
+	if !strings.Contains(explanation, subject) {
+		p.Errorf("the explanation does not name %q:\n%s", subject, explanation)
 	}
-	p.Errorf("the explanation does not add %q:\n%s", line, explanation)
 	return output
 }
 
 func TestChangedOptionMisses(t *testing.T) {
 	p := newProject(t)
-	if _, explanation := p.expect("miss", "-vectorize"); !strings.Contains(explanation, "no earlier build") {
+	if _, explanation := p.expect("miss", "-vectorize"); !strings.Contains(explanation, "no earlier run") {
 		t.Errorf("the first build is explained as\n%s", explanation)
 	}
-	p.expectMiss("option vector-size = 16", "-vectorize", "-vector-size=16")
+	p.expectMiss("vector-size", "-vectorize", "-vector-size=16")
 }
 
 func TestChangedInputMisses(t *testing.T) {
@@ -120,7 +117,7 @@ func TestChangedDriverMisses(t *testing.T) {
 	self, err := os.Executable()
 	p.must(err)
 	out, err := p.process(p.write("rebuilt", p.read(self)+"\x00"), "-o", os.DevNull).CombinedOutput()
-	if err != nil || !strings.Contains(string(out), `+part "driver"`) {
+	if err != nil || !strings.Contains(string(out), `part "driver"`) {
 		t.Errorf("want a miss that names the driver, got %v and\n%s", err, out)
 	}
 }
@@ -152,11 +149,11 @@ func TestDamagedCacheMisses(t *testing.T) {
 	p := newProject(t)
 	want, _ := p.expect("miss")
 	for _, file := range p.stored() {
-		if p.read(file) == want {
+		if strings.Contains(p.read(file), want) {
 			p.edit(file, "llvm.fadd", "llvm.fsub")
 		}
 	}
-	if got, explanation := p.expect("miss"); got != want || !strings.Contains(explanation, "nothing changed") {
+	if got, explanation := p.expect("miss"); got != want || !strings.Contains(explanation, "that of the last run") {
 		t.Errorf("the output was not made again:\n%s", explanation)
 	}
 	p.expect("hit")

@@ -114,12 +114,12 @@ func (p project) refuse(reason string, flags ...string) {
 	}
 }
 
-// stored returns the files in the cache.
+// stored returns the entries in the cache, which are named by their digests.
 func (p project) stored() []string {
 	p.Helper()
 	var files []string
 	err := filepath.WalkDir(p.path("cache"), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && len(entry.Name()) == 64 {
 			files = append(files, path)
 		}
 		return err

@@ -61,7 +61,7 @@ func (j *job) compiler() (pipeline.KeyPart, error) {
 
 // compile runs the tool. The source goes in on standard input, which keeps its
 // path out of the output, and so out of the key.
-func (j *job) compile(stderr io.Writer) ([]byte, error) {
+func (j *job) compile(key pipeline.Key, stderr io.Writer) ([]byte, error) {
 	text, err := j.passes.Expand().Text()
 	if err != nil {
 		return nil, err
@@ -71,6 +71,10 @@ func (j *job) compile(stderr io.Writer) ([]byte, error) {
 	output, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("running %q: %w", j.tool, err)
+	}
+	// The tool opens its libraries and the schedule for itself, later than the key did.
+	if after, err := j.key(); err != nil || after != key {
+		return nil, errors.Join(errors.New("the tool or a file that it reads changed during the compilation"), err)
 	}
 	return output, nil
 }

@@ -4,18 +4,19 @@
 //	driver -explain -vectorize -tile-sizes 16,16 testdata/sum.mlir |
 //		mlir-runner-22 -e main --entry-point-result=f32
 //
-// lower.go declares the options and the passes, job.go keys and compiles, and
-// store.go caches.
+// lower.go declares the options and the passes, and job.go keys and compiles.
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"strings"
 
+	"github.com/pipeopt/pipeopt/pipeline/cache"
 	"github.com/pipeopt/pipeopt/pipeline/config"
 )
 
@@ -29,7 +30,7 @@ type command struct {
 	spec          string
 	flags         config.Source
 	tool, toolID  string
-	cache         string
+	cache         cache.Options
 	explain       bool
 }
 
@@ -41,7 +42,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 	set.StringVar(&c.spec, "spec", "", "Options as `text`, such as 'lower{vectorize unroll=2}'")
 	set.StringVar(&c.tool, "tool", "mlir-opt-22", "The `program` that compiles")
 	set.StringVar(&c.toolID, "tool-id", "", "A `text` that stands for the tool in the key")
-	set.StringVar(&c.cache, "cache", "", "The cache's `folder`, if not pipeopt-driver in the user's")
+	set.StringVar(&c.cache.Dir, "cache", "", "The cache's `folder`, if not the user's own")
+	set.StringVar(&c.cache.Remote, "remote", "", "The `URL` or folder of a cache that machines share")
 	set.BoolVar(&c.explain, "explain", false, "Say whether the cache had the output, and if not, what changed")
 	c.flags = config.Bind(lower, set)
 
@@ -75,20 +77,7 @@ func (c *command) build(stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-
-	why := io.Discard
-	if c.explain {
-		why = stderr
-	}
-	s, err := openStore(c.cache, why)
-	if err != nil {
-		return err
-	}
-	label, err := filepath.Abs(c.input)
-	if err != nil {
-		return err
-	}
-	output, err := s.build(j, label, stderr)
+	output, err := c.cached(j, stderr)
 	if err != nil {
 		return err
 	}
@@ -98,4 +87,29 @@ func (c *command) build(stdout, stderr io.Writer) error {
 	}
 	_, err = stdout.Write(output)
 	return err
+}
+
+// cached returns the job's output, and compiles only if the cache lacks it.
+func (c *command) cached(j *job, stderr io.Writer) ([]byte, error) {
+	store, err := cache.Open(c.cache)
+	if err != nil {
+		return nil, err
+	}
+	key, err := j.key()
+	if err != nil {
+		return nil, err
+	}
+	output, hit, err := store.Do(context.Background(), key, func(context.Context) ([]byte, error) {
+		return j.compile(key, stderr)
+	})
+	if err != nil {
+		return nil, err
+	}
+	changes, err := store.Explain(c.input, key)
+	if c.explain && hit {
+		fmt.Fprintf(stderr, "hit %x\n", key.Digest())
+	} else if c.explain {
+		fmt.Fprintf(stderr, "miss %x\n%s\n", key.Digest(), strings.Join(changes, "\n"))
+	}
+	return output, err
 }

@@ -17,7 +17,7 @@ type Spool struct {
 	err    error
 }
 
-// Write keeps p. After a failure, all writes fail.
+// Write keeps p. After a failure all writes fail, but what was accepted can still be read.
 func (s *Spool) Write(p []byte) (int, error) {
 	if s.file == nil && s.err == nil {
 		if len(s.memory)+len(p) <= inMemory {
@@ -26,12 +26,21 @@ func (s *Spool) Write(p []byte) (int, error) {
 		}
 		if s.file, s.err = os.CreateTemp("", "pipeopt-"); s.err == nil {
 			_ = os.Remove(s.file.Name()) // where an open file can be, an interrupt then leaves nothing behind
-			s.spill(s.memory)
-			s.memory = nil
+			s.moveToFile()
 		}
 	}
 	n := s.spill(p)
 	return n, s.err
+}
+
+func (s *Spool) moveToFile() {
+	s.spill(s.memory)
+	if s.err != nil {
+		s.Discard()
+		s.file = nil
+		return
+	}
+	s.memory = nil
 }
 
 func (s *Spool) spill(p []byte) (n int) {
@@ -43,9 +52,12 @@ func (s *Spool) spill(p []byte) (n int) {
 }
 
 // Reader returns what has been written so far.
-func (s *Spool) Reader() io.ReadSeeker {
+func (s *Spool) Reader() io.ReadSeeker { return s.Section() }
+
+// Section is [Spool.Reader] for those who need the size, or to read at offsets.
+func (s *Spool) Section() *io.SectionReader {
 	if s.file == nil {
-		return bytes.NewReader(s.memory)
+		return io.NewSectionReader(bytes.NewReader(s.memory), 0, int64(len(s.memory)))
 	}
 	return io.NewSectionReader(s.file, 0, s.size)
 }
