@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
@@ -22,7 +23,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		Load:     loadRelease,
 		Catalogs: catalogNames(),
 		SystemOf: systemFinder(),
-		Codes:    append(report.Codes(), probe.ProbeFailed),
+		Codes:    append(report.Codes(), probe.ProbeFailed, probe.NotATool, catalogfile.BadCatalog),
 	}}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil

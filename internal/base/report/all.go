@@ -3,11 +3,11 @@ package report
 // Codes returns every code of this package, so that one a user types can be checked.
 func Codes() []Code {
 	return []Code{
-		Advice, BadAnchor, BadConfig, BadFlag, BadPart, BadRunLine, BadValue, ChangedDefault, ChangedMeaning,
-		ChangedNesting, CommaInValue, Cycle, Deprecated, DroppedPipeline, Empty, EmptyKey, EmptyValue, Encoding,
-		Invalid, Limit, NeedsHost, NoFlagForm, NoKey, NoSpace, NotAFlag, NotMLIR, Octal, OddCharacter, OutOfRange,
-		OuterAnchor, Overridden, PipelineString, RepeatedAnchor, RepeatedOption, Required, SkippedSection, Spacing,
-		Syntax, TooMany, Unclosed, UnknownAnchor, UnknownEnv, UnknownOption, UnknownPass, Unprintable, Unreadable,
-		Unschedulable, WrongAnchor,
+		Advice, BadAnchor, BadConfig, BadFlag, BadPart, BadRunLine, BadValue, BelowZ16, ChangedDefault,
+		ChangedMeaning, ChangedNesting, CommaInValue, Cycle, Deprecated, DroppedPipeline, Empty, EmptyKey, EmptyValue,
+		Encoding, IgnoredValue, Invalid, Limit, NeedsHost, NoFlagForm, NoKey, NoSpace, NotAFlag, NotMLIR, Octal,
+		OddCharacter, OutOfRange, OuterAnchor, Overridden, PipelineString, RepeatedAnchor, RepeatedOption, Required,
+		SkippedSection, Spacing, Syntax, TooMany, Unclosed, UnknownAnchor, UnknownEnv, UnknownOption, UnknownPass,
+		Unprintable, Unreadable, Unschedulable, WrongAnchor,
 	}
 }

@@ -8,3 +8,9 @@ const (
 	SkippedSection Code = "skipped-section"
 	UnknownEnv     Code = "unknown-variable"
 )
+
+// Codes of the built-in systems' own rules.
+const (
+	BelowZ16     Code = "below-z16"
+	IgnoredValue Code = "ignored-value"
+)

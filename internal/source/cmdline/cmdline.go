@@ -114,7 +114,7 @@ func (inv *Invocation) settleInputs() {
 	inputs := inv.All(Input)
 	found := slices.IndexFunc(inputs, func(a Arg) bool { return !a.Guessed })
 	if found < 0 {
-		found = slices.IndexFunc(inputs, func(a Arg) bool { return namesIR(a.Value) })
+		found = slices.IndexFunc(inputs, func(a Arg) bool { return NamesIR(a.Value) })
 	}
 	if found < 0 {
 		return
@@ -130,7 +130,8 @@ func (inv *Invocation) settleInputs() {
 	}
 }
 
-func namesIR(word string) bool {
+// NamesIR reports whether a word is "-" or ends as files of IR do.
+func NamesIR(word string) bool {
 	switch path.Ext(word) {
 	case ".mlir", ".mlirbc", ".fir", ".ll", ".bc", ".mir":
 		return true
