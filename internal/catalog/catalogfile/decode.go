@@ -8,6 +8,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/llvm"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -51,9 +52,10 @@ func (d *decoder) knownFormat(root *value) bool {
 }
 
 func (d *decoder) catalog(root *value) *Table {
-	o, _ := d.object(root, "a catalog", "format", "tool", "program", "rules", "incomplete", "dialects", "passes", "pipelines", "flags")
+	o, _ := d.object(root, "a catalog", "format", "tool", "program", "language", "rules", "incomplete", "dialects", "passes", "pipelines", "flags")
 	flags := o.toolFlags()
 	t := &Table{header: o.header(), flags: func() map[string]cmdline.Kind { return flags }, aliases: map[string]string{}}
+	d.language = t.header.Language
 	seen := map[string]bool{}
 	for _, list := range []string{"passes", "pipelines"} {
 		for _, v := range o.items(list) {
@@ -80,6 +82,7 @@ func (d *decoder) catalog(root *value) *Table {
 func (o object) header() Header {
 	h := Header{
 		Program:    o.text("program"),
+		Language:   o.languageName(),
 		Incomplete: o.flag("incomplete"),
 		Dialects:   o.words("dialects", "the name of a dialect", syntax.IsOperation),
 	}
@@ -89,6 +92,9 @@ func (o object) header() Header {
 		if h.Tool == "" {
 			o.fail(tool.At, "give the tool's version, which enters every key", "`tool` is empty")
 		}
+	}
+	if h.Language == LLVM {
+		return h // the rules are those of MLIR's releases
 	}
 	h.Rules = syntax.RulesOfVersion(h.Tool)
 	if stated := o.get("rules", jsontree.String); stated != nil {
@@ -132,12 +138,12 @@ func (o object) toolFlags() map[string]cmdline.Kind {
 }
 
 // name returns the object's name, or "" after an error.
-func (o object) name() string {
+func (o object) name(isName func(string) bool) string {
 	v := o.need("name", jsontree.String)
 	if v == nil {
 		return ""
 	}
-	if !syntax.IsName(v.Text) {
+	if !isName(v.Text) {
 		o.fail(v.At, "a name has letters, digits and `_.$-+:`, and no `-` in front",
 			"%s cannot be the name of %s", printable.Quote(v.Text), o.what)
 		return ""
@@ -157,16 +163,20 @@ func (d *decoder) entry(v *value, pipeline bool) *model.Entry {
 		what = "a pipeline"
 	}
 	fromGo := saysFromGo(v)
-	known := entryFields
-	if fromGo {
+	isLLVM := d.language == LLVM && !fromGo
+	known, isName := entryFields, syntax.IsName
+	switch {
+	case fromGo:
 		known = goEntryFields
+	case isLLVM:
+		known, isName = llvmEntryFields, llvm.IsName
 	}
 	o, ok := d.object(v, what, known...)
 	if !ok {
 		return nil
 	}
 	e := &model.Entry{
-		Name:          o.name(),
+		Name:          o.name(isName),
 		Pipeline:      pipeline,
 		FromGo:        o.flag("from_go"),
 		Anchor:        o.text("anchor"),
@@ -180,6 +190,9 @@ func (d *decoder) entry(v *value, pipeline bool) *model.Entry {
 	}
 	if e.Anchor != "" && !syntax.IsOperation(e.Anchor) {
 		d.fail(o.fields["anchor"].At, "write it like `func.func`", "%s cannot be the name of an operation", printable.Quote(e.Anchor))
+	}
+	if isLLVM {
+		o.llvmEntry(e)
 	}
 	if e.Schema == nil || e.Name == "" {
 		return nil

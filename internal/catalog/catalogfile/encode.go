@@ -13,7 +13,8 @@ type catalogJSON struct {
 	Format     int               `json:"format"`
 	Tool       string            `json:"tool"`
 	Program    string            `json:"program,omitempty"`
-	Rules      string            `json:"rules"`
+	Language   string            `json:"language,omitempty"`
+	Rules      string            `json:"rules,omitempty"`
 	Incomplete bool              `json:"incomplete,omitempty"`
 	Dialects   []string          `json:"dialects"`
 	Passes     []entryJSON       `json:"passes"`
@@ -22,25 +23,27 @@ type catalogJSON struct {
 }
 
 type entryJSON struct {
-	Name          string       `json:"name"`
-	FromGo        bool         `json:"from_go,omitempty"`
-	Anchor        string       `json:"anchor,omitempty"`
-	Aliases       []string     `json:"aliases,omitempty"`
-	Version       string       `json:"version,omitempty"`
-	Deprecated    string       `json:"deprecated,omitempty"`
-	Unschedulable []string     `json:"unschedulable,omitempty"`
-	NoFlagForm    bool         `json:"no_flag_form,omitempty"`
-	Help          string       `json:"help,omitempty"`
-	Options       []optionJSON `json:"options,omitempty"`
+	Name          string   `json:"name"`
+	FromGo        bool     `json:"from_go,omitempty"`
+	Anchor        string   `json:"anchor,omitempty"`
+	Aliases       []string `json:"aliases,omitempty"`
+	Version       string   `json:"version,omitempty"`
+	Deprecated    string   `json:"deprecated,omitempty"`
+	Unschedulable []string `json:"unschedulable,omitempty"`
+	NoFlagForm    bool     `json:"no_flag_form,omitempty"`
+	llvmEntryJSON
+	Help    string       `json:"help,omitempty"`
+	Options []optionJSON `json:"options,omitempty"`
 }
 
 // optionJSON has numbers as strings: many JSON tools round a 64-bit integer, and JSON
 // has no inf.
 type optionJSON struct {
-	Name          string       `json:"name"`
-	Type          string       `json:"type"`
-	List          bool         `json:"list,omitempty"`
-	Values        []string     `json:"values,omitempty"`
+	Name   string   `json:"name"`
+	Type   string   `json:"type"`
+	List   bool     `json:"list,omitempty"`
+	Values []string `json:"values,omitempty"`
+	llvmOptionJSON
 	Open          bool         `json:"open,omitempty"`
 	NoCase        bool         `json:"nocase,omitempty"`
 	Min           string       `json:"min,omitempty"`
@@ -67,12 +70,15 @@ func (c Contents) Encode(help bool) string {
 		Format:     Format,
 		Tool:       c.Tool,
 		Program:    c.Program,
-		Rules:      c.Rules.String(),
+		Language:   c.Language,
 		Incomplete: c.Incomplete,
 		Dialects:   append([]string{}, c.Dialects...),
 		Passes:     []entryJSON{},
 		Pipelines:  []entryJSON{},
 		Flags:      map[string]string{},
+	}
+	if c.Language != LLVM {
+		out.Rules = c.Rules.String()
 	}
 	slices.Sort(out.Dialects)
 	for name, kind := range c.Flags {
@@ -103,6 +109,10 @@ func encodeEntry(e *model.Entry, help bool) entryJSON {
 		Deprecated:    e.Deprecated,
 		Unschedulable: e.Unschedulable,
 		NoFlagForm:    e.NoFlagForm,
+		llvmEntryJSON: llvmEntryJSON(e.LLVMEntry),
+	}
+	if e.Levels != nil {
+		out.Anchor = "" // it is the first of the levels
 	}
 	if help {
 		out.Help = e.Help
@@ -119,24 +129,25 @@ func encodeOptions(fields []*model.Field, help bool) []optionJSON {
 	var options []optionJSON
 	for _, f := range fields {
 		option := optionJSON{
-			Name:          f.Name,
-			Type:          TypeName(f),
-			List:          f.List,
-			Values:        f.Enum,
-			Open:          f.Open,
-			NoCase:        f.NoCase,
-			Min:           f.Min,
-			Max:           f.Max,
-			Allowed:       f.Allowed,
-			Required:      f.Required,
-			NoKey:         f.NoKey,
-			File:          f.File,
-			HoldsPipeline: f.HoldsPipeline,
-			Host:          f.Host,
-			Aliases:       f.Aliases,
-			OldNames:      f.OldNames,
-			Deprecated:    f.Deprecated,
-			Group:         f.Group,
+			Name:           f.Name,
+			Type:           TypeName(f),
+			List:           f.List,
+			Values:         f.Enum,
+			llvmOptionJSON: llvmOptionJSON(f.LLVMField),
+			Open:           f.Open,
+			NoCase:         f.NoCase,
+			Min:            f.Min,
+			Max:            f.Max,
+			Allowed:        f.Allowed,
+			Required:       f.Required,
+			NoKey:          f.NoKey,
+			File:           f.File,
+			HoldsPipeline:  f.HoldsPipeline,
+			Host:           f.Host,
+			Aliases:        f.Aliases,
+			OldNames:       f.OldNames,
+			Deprecated:     f.Deprecated,
+			Group:          f.Group,
 		}
 		switch {
 		case f.ToolDefault.Present:

@@ -60,8 +60,8 @@ func (t *Table) index(list string, pipeline bool) {
 }
 
 // decodeTrusted decodes the entry whose text, after entryStart, begins source.
-func decodeTrusted(source string, pipeline bool) *model.Entry {
-	d := decoder{list: report.List{File: "built-in catalog", Source: entryStart + source}}
+func decodeTrusted(source string, pipeline bool, language string) *model.Entry {
+	d := decoder{list: report.List{File: "built-in catalog", Source: entryStart + source}, language: language}
 	e := d.entry(jsontree.First(d.list.Source), pipeline)
 	if err := d.list.Finish(nil); err != nil {
 		panic(err)

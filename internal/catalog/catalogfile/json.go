@@ -17,7 +17,10 @@ const BadCatalog report.Code = "bad-catalog"
 type value = jsontree.Value
 
 // decoder reads list.Source and reports to list.
-type decoder struct{ list report.List }
+type decoder struct {
+	list     report.List
+	language string // of the catalog, once its header is read
+}
 
 func (d *decoder) fail(at report.Span, hint, format string, args ...any) {
 	d.list.Errorf(at, BadCatalog, format, args...).Hint = hint

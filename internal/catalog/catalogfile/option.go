@@ -43,15 +43,19 @@ func (o object) schema(fromGo bool, depth int) *model.Schema {
 // option returns nil if it cannot tell the name or the type.
 func (d *decoder) option(v *value, fromGo bool, depth int) *model.Field {
 	known, types := optionFields, toolTypes
-	if fromGo {
+	isLLVM := d.language == LLVM && !fromGo
+	switch {
+	case fromGo:
 		known, types = goOptionFields, goTypes
+	case isLLVM:
+		known, types = llvmOptionFields, llvmTypes
 	}
 	o, ok := d.object(v, "an option", known...)
 	if !ok {
 		return nil
 	}
 	f := &model.Field{
-		Name:          o.name(),
+		Name:          o.name(syntax.IsName),
 		Optional:      true,
 		List:          o.flag("list"),
 		Help:          o.text("help"),
@@ -68,6 +72,9 @@ func (d *decoder) option(v *value, fromGo bool, depth int) *model.Field {
 	}
 	if fromGo && !o.declaration(f, depth) {
 		return nil
+	}
+	if isLLVM {
+		o.llvmOption(f)
 	}
 	f.Host = o.host(f)
 	o.misfit(f, f.Enum != nil && f.Kind != model.Enum, "values", "make the type `enum`")

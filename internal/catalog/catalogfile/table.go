@@ -23,6 +23,7 @@ const MaxSize = 8 << 20
 type Header struct {
 	Tool     string // the tool's version
 	Program  string // the name that the tool was imported under, if known
+	Language string // LLVM, or empty for MLIR
 	Rules    syntax.Rules
 	Dialects []string
 
@@ -113,7 +114,7 @@ func (t *Table) Lookup(name string) *model.Entry {
 	s := t.slots[i]
 	s.once.Do(func() {
 		if s.entry == nil {
-			s.entry = decodeTrusted(s.source, s.pipeline)
+			s.entry = decodeTrusted(s.source, s.pipeline, t.header.Language)
 		}
 		t.adopt(s.entry)
 		s.entry.Seal()
@@ -139,6 +140,10 @@ func (t *Table) adopt(e *model.Entry) {
 // holds some values as text that the tool has yet to take apart. Unknown rules need
 // no mention, since under them no value has two spellings that a release tells apart.
 func (t *Table) toolInKeys() string {
+	if t.header.Language == LLVM {
+		// opt and mlir-opt have one version, and passes of one name, such as sccp.
+		return t.header.Tool + "; opt"
+	}
 	implied := syntax.RulesOfVersion(t.header.Tool)
 	if implied == syntax.UnknownRules {
 		implied = syntax.MLIR20

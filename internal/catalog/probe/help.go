@@ -22,6 +22,13 @@ func (im *importer) learnNames(ctx context.Context, program string) error {
 	if help.mishap != "" {
 		return refuse("asked for its `--help`, it " + help.reason())
 	}
+	if isOpt(help.stdout) {
+		im.opt = &optImporter{importer: im}
+		if why := im.opt.learnNames(ctx); why != "" {
+			return report.Fail(NotATool, "give an `opt` of LLVM 14 or later", "%s cannot be imported: %s", printable.Quote(program), why)
+		}
+		return nil
+	}
 	if !strings.Contains(help.stdout, "--dump-pass-pipeline") {
 		return refuse("its `--help` does not list `--dump-pass-pipeline`")
 	}

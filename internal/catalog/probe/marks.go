@@ -8,13 +8,14 @@ import (
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
-// upstreamMarks returns what no probe can see of an option of upstream MLIR. It
+// upstreamMarks returns what no probe can see of an option of upstream MLIR or LLVM. It
 // covers every string option of releases 19 and 22.
 func upstreamMarks(pass, option string) *model.Field {
 	switch pass + " " + option {
 	case "gpu-module-to-binary l", "gpu-module-to-binary toolkit",
 		"nvvm-attach-target l", "rocdl-attach-target l", "xevm-attach-target l",
-		"transform-preload-library transform-library-paths":
+		"transform-preload-library transform-library-paths",
+		"memprof-use profile-filename":
 		return &model.Field{File: true}
 
 	case "composite-fixed-point-pass pipeline", "inline default-pipeline", "test-dynamic-pipeline dynamic-pipeline":

@@ -1,6 +1,6 @@
 // Package probe learns the passes of a tool built on mlir-opt's main by running
 // it. No probe lets a pass run: each nests the passes under an operation that is
-// unregistered, or that the input lacks.
+// unregistered, or that the input lacks. The files opt*.go learn LLVM's opt.
 package probe
 
 import (
@@ -62,6 +62,12 @@ type entry struct {
 	abandoned bool // it made the tool hang, so it is not probed again
 }
 
+// stage is one step of an import.
+type stage struct {
+	name string
+	run  func(context.Context)
+}
+
 // importer is the state of one import.
 type importer struct {
 	runner
@@ -69,6 +75,7 @@ type importer struct {
 	dialects, flags   []string
 	passes, pipelines []*entry // those to probe
 	abandoned         []*entry
+	opt               *optImporter // nil unless the tool is LLVM's opt
 
 	mu       sync.Mutex
 	progress Progress
@@ -104,10 +111,7 @@ func Import(ctx context.Context, program string, config Config) (*Result, error)
 			config.Progress(im.progress)
 		}
 	}
-	stages := []struct {
-		name string
-		run  func(context.Context)
-	}{
+	stages := []stage{
 		{"anchors and defaults", im.learnDefaults},
 		{"option types", im.learnOptions},
 		{"pipelines", im.learnPipelines},
@@ -116,6 +120,9 @@ func Import(ctx context.Context, program string, config Config) (*Result, error)
 	im.progress = Progress{Stage: "names", Step: 1, Steps: len(stages) + 1}
 	if err := im.learnNames(ctx, program); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
+	}
+	if im.opt != nil {
+		stages = im.opt.stages()
 	}
 	for _, stage := range stages {
 		im.progress.Stage = stage.name
@@ -133,6 +140,9 @@ func (im *importer) result(program string, marks []model.Table) (*Result, error)
 		Header: catalogfile.Header{Tool: im.tool, Program: program, Rules: syntax.RulesOfVersion(im.tool), Dialects: im.dialects},
 		Flags:  map[string]cmdline.Kind{},
 	}}
+	if im.opt != nil {
+		result.Language = catalogfile.LLVM
+	}
 	for _, name := range im.flags {
 		result.Flags[name] = cmdline.Unsure
 	}

@@ -1,0 +1,85 @@
+package catalogfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/jsontree"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/llvm"
+	"github.com/pipeopt/pipeopt/internal/model"
+)
+
+// This file holds what differs in a catalog of LLVM's opt.
+
+// LLVM is the `language` of a catalog of opt. That of an MLIR tool is left out.
+const LLVM = "llvm"
+
+var (
+	llvmEntryFields  = []string{"name", "levels", "holds", "needs", "one_parameter", "adaptor_matters", "legacy_flag", "help", "options"}
+	llvmOptionFields = []string{"name", "type", "list", "values", "bare", "only_on", "default", "required", "file", "host", "help"}
+	llvmTypes        = slices.DeleteFunc(slices.Clone(commonTypes), func(t optionType) bool { return t.kind == model.Pipeline })
+)
+
+type llvmEntryJSON struct {
+	Levels         []string `json:"levels,omitempty"`
+	Holds          string   `json:"holds,omitempty"`
+	Needs          string   `json:"needs,omitempty"`
+	OneParameter   bool     `json:"one_parameter,omitempty"`
+	AdaptorMatters bool     `json:"adaptor_matters,omitempty"`
+	LegacyFlag     bool     `json:"legacy_flag,omitempty"`
+}
+
+type llvmOptionJSON struct {
+	Bare   bool `json:"bare,omitempty"`
+	OnlyOn bool `json:"only_on,omitempty"`
+}
+
+func (o object) languageName() string {
+	stated := o.get("language", jsontree.String)
+	if stated == nil {
+		return ""
+	}
+	if stated.Text != LLVM {
+		o.fail(stated.At, "write `llvm` for LLVM's opt, and leave the field out for MLIR",
+			"there is no language %s", printable.Quote(stated.Text))
+	}
+	return stated.Text
+}
+
+func (o object) llvmEntry(e *model.Entry) {
+	all := llvm.Levels()
+	isLevel := func(word string) bool { return slices.Contains(all, word) }
+	e.LLVMEntry = model.LLVMEntry{
+		Levels:         o.words("levels", "a level, which is one of "+strings.Join(all, ", "), isLevel),
+		Holds:          o.text("holds"),
+		Needs:          o.text("needs"),
+		OneParameter:   o.flag("one_parameter"),
+		AdaptorMatters: o.flag("adaptor_matters"),
+		LegacyFlag:     o.flag("legacy_flag"),
+	}
+	if e.Levels == nil {
+		o.fail(o.at, "write it like `\"levels\": [\"function\"]`", "%s needs at least one level in `levels`", o.what)
+		return
+	}
+	slices.SortFunc(e.Levels, func(a, b string) int { return slices.Index(all, a) - slices.Index(all, b) })
+	e.Anchor = e.Levels[0]
+	if e.Holds != "" && e.Holds != llvm.SameLevel && !isLevel(e.Holds) {
+		o.fail(o.fields["holds"].At, "the levels are "+strings.Join(all, ", "), "%s is no level", printable.Quote(e.Holds))
+	}
+	if e.Needs != "" && e.Needs != "loop-mssa" {
+		o.fail(o.fields["needs"].At, "remove it", "`needs` can only be `loop-mssa`")
+	}
+	isLoopPass := e.Holds == "" && slices.Equal(e.Levels, []string{llvm.Loop})
+	if !isLoopPass && (e.Needs != "" || e.AdaptorMatters) {
+		o.fail(o.at, "remove them", "only a loop pass can have `needs` or `adaptor_matters`")
+	}
+}
+
+func (o object) llvmOption(f *model.Field) {
+	f.Required = o.flag("required")
+	f.Bare = o.flag("bare")
+	f.OnlyOn = o.flag("only_on")
+	o.misfit(f, f.Bare && f.Kind == model.Bool, "bare", "remove it")
+	o.misfit(f, f.OnlyOn && (f.Kind != model.Bool || f.List), "only_on", "make the type `bool`")
+}

@@ -1,0 +1,65 @@
+package llvm
+
+import (
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+)
+
+// IsName reports whether s can be the name of a pass. It may end in one word
+// between angle brackets, as `print<domtree>` does.
+func IsName(s string) bool {
+	base, rest, qualified := strings.Cut(s, "<")
+	word, closed := strings.CutSuffix(rest, ">")
+	return syntax.IsName(base) && (!qualified || closed && syntax.IsName(word))
+}
+
+// formerNames returns what a pass was called in an earlier release, or by the legacy
+// pass manager, with the text that stands for it now.
+func formerNames() map[string]string {
+	return map[string]string{
+		"asan-module":         "asan",
+		"callbrprepare":       "callbr-prepare",
+		"dwarfehprepare":      "dwarf-eh-prepare",
+		"early-cse-memssa":    "early-cse<memssa>",
+		"expandmemcmp":        "expand-memcmp",
+		"flattencfg":          "flatten-cfg",
+		"functionattrs":       "function-attrs",
+		"loop-extract-single": "loop-extract<single>",
+		"loweratomic":         "lower-atomic",
+		"lowerinvoke":         "lower-invoke",
+		"lowerswitch":         "lower-switch",
+		"msan-module":         "msan",
+		"print-access-info":   "print<access-info>",
+		"rotate":              "loop-rotate",
+		"rpo-functionattrs":   "rpo-function-attrs",
+		"simplify-cfg":        "simplifycfg",
+		"strength-reduce":     "loop-reduce",
+		"unroll":              "loop-unroll",
+		"unroll-and-jam":      "loop-unroll-and-jam",
+		"unroll-full":         "loop-unroll-full",
+		"unswitch":            "simple-loop-unswitch",
+	}
+}
+
+// Renamed returns the text that now stands for a name which the table lacks, or "".
+func Renamed(table model.Table, name string) string {
+	now := formerNames()[name]
+	base, _, _ := strings.Cut(now, "<")
+	if now == "" || table.Lookup(name) != nil || table.Lookup(now) == nil && table.Lookup(base) == nil {
+		return ""
+	}
+	return now
+}
+
+// isTargetPass reports whether a name looks like that of a pass which only exists
+// once opt has chosen a target, or of Polly's. No catalog lists these.
+func isTargetPass(name string) bool {
+	prefix, _, _ := strings.Cut(name, "-")
+	switch prefix {
+	case "aarch64", "amdgpu", "arm", "bpf", "dxil", "gcn", "hexagon", "nvptx", "nvvm", "polly", "riscv", "si", "spirv", "wasm", "x86":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,282 @@
+package llvm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// parameterReader reads what stands between the brackets of one pass or adaptor.
+type parameterReader struct {
+	list   *report.List
+	strict bool
+	entry  *model.Entry
+
+	values []model.Value
+	given  map[*model.Field]report.Span // where each scalar was last given
+}
+
+// readParameters returns the values that the text in a span gives an entry.
+func readParameters(entry *model.Entry, in report.Span, list *report.List, strict bool) []model.Value {
+	p := &parameterReader{list: list, strict: strict, entry: entry, given: map[*model.Field]report.Span{}}
+	p.values = slices.Clone(entry.Defaults)
+	words, ok := checkedWords(list, in, strict)
+	if !ok {
+		return p.values
+	}
+	if len(words) > 1 && entry.OneParameter {
+		semicolon := words[0].room.End
+		d := p.errorf(report.Span{Start: semicolon, End: in.End}, report.Syntax, "`%s` takes one parameter, and no `;`", entry.Name)
+		d.Hint = "keep one"
+		d.Guess = report.Replace(report.Span{Start: semicolon, End: in.End}, "")
+		words = words[:1]
+	}
+	for i, w := range words {
+		switch {
+		case w.Start < w.End:
+			p.read(w)
+		case i < len(words)-1:
+			semicolon := report.Span{Start: w.room.End, End: w.room.End + 1}
+			d := p.errorf(semicolon, report.Syntax, "there is no parameter before this `;`")
+			d.Hint = "remove it"
+			d.Edit = report.Replace(semicolon, "")
+		}
+	}
+	return p.values
+}
+
+// checkedWords returns the words between brackets, or false if opt would split them
+// in another way.
+func checkedWords(list *report.List, in report.Span, strict bool) ([]word, bool) {
+	src := list.Source
+	words, stray := splitWords(src, in)
+	if stray != report.Nowhere {
+		d := list.Errorf(stray, report.Syntax, "a `;` is missing before %s", printable.Quote(stray.In(src)))
+		d.Hint = "semicolons separate parameters, also across lines"
+		end := words[len(words)-1].End
+		d.Guess = report.Replace(report.Span{Start: end, End: end}, ";")
+		return nil, false
+	}
+	for _, w := range words {
+		if at := strings.IndexAny(w.In(src), ",()"); at >= 0 {
+			mark := report.Span{Start: w.Start + at, End: w.Start + at + 1}
+			d := list.Errorf(mark, report.Syntax, "a `%s` ends a pass for opt, even between angle brackets", mark.In(src))
+			d.Hint = "no value can hold a comma or a parenthesis"
+			if mark.In(src) == "," {
+				d.Hint = "semicolons separate parameters, and " + d.Hint
+				d.Guess = report.Replace(mark, ";")
+			}
+			return nil, false
+		}
+		if strict {
+			refuseLayout(list, report.Span{Start: w.room.Start, End: w.Start})
+			refuseLayout(list, report.Span{Start: w.withBlanks(src).End, End: w.room.End})
+		}
+	}
+	return words, true
+}
+
+// refuseLayout reports white space and comments, which only pipeopt allows.
+func refuseLayout(list *report.List, gap report.Span) {
+	if gap.Start < gap.End {
+		d := list.Errorf(gap, report.NotOpt, "opt takes no white space and no comments")
+		d.Hint = "remove it"
+		d.Edit = report.Replace(gap, "")
+	}
+}
+
+func (p *parameterReader) errorf(at report.Span, code report.Code, format string, args ...any) *diag.Diagnostic {
+	d := p.list.Errorf(at, code, format, args...)
+	d.Pass = p.entry.Name
+	return d
+}
+
+func (p *parameterReader) warnf(at report.Span, f *model.Field, code report.Code, format string, args ...any) *diag.Diagnostic {
+	d := p.list.Warnf(at, code, format, args...)
+	d.Pass = p.entry.Name
+	d.Option = f.Name
+	return d
+}
+
+func (p *parameterReader) read(w word) {
+	src := p.list.Source
+	f, value := fieldOf(p.entry.Schema, w.In(src))
+	if f == nil {
+		p.unknown(w.Span)
+		return
+	}
+	blanks := report.Span{Start: w.End, End: w.withBlanks(src).End}
+	if f.Kind != model.String && p.strict {
+		refuseLayout(p.list, blanks)
+	}
+	if f.Kind == model.String && blanks.Start < blanks.End {
+		value += blanks.In(src)
+		d := p.warnf(blanks, f, report.NoSpace, "this white space is part of the value of `%s`", f.Name)
+		d.Hint = "remove it"
+		d.Guess = report.Replace(blanks, "")
+	}
+	canonical, ok := p.scalar(f, value, w.Span)
+	if !ok {
+		return
+	}
+	v := &p.values[f.Index]
+	if f.List {
+		if !v.Given {
+			*v = model.Value{Present: true, Given: true}
+		}
+		v.Items = append(v.Items, model.Scalar(canonical))
+		return
+	}
+	if earlier, again := p.given[f]; again && v.Text != canonical {
+		d := p.warnf(earlier, f, report.RepeatedOption, "%s has no effect, because %s follows",
+			printable.Quote(earlier.In(src)), printable.Quote(w.In(src)))
+		d.Hint = "remove one of the two"
+	}
+	p.given[f] = w.Span
+	*v = model.Value{Present: true, Given: true, Text: canonical}
+}
+
+// scalar returns the canonical text of the value that ends the word at a span.
+func (p *parameterReader) scalar(f *model.Field, value string, at report.Span) (string, bool) {
+	canonical, problem := f.ParseScalar(value)
+	if problem == nil && f.Bare && f.Kind == model.Int && canonical[0] == '-' {
+		problem = &diag.Diagnostic{Code: report.OutOfRange, Option: f.Name, Message: "`" + f.Name + "` cannot be negative", Hint: "it takes at least 0"}
+	}
+	valueAt := report.Span{Start: at.End - len(value), End: at.End}
+	if problem != nil {
+		problem.Pass = p.entry.Name
+		if near := suggest.Nearest(value, f.Enum); near != "" {
+			problem.Guess = report.Replace(valueAt, near)
+		}
+		p.list.Add(at, *problem)
+		return "", false
+	}
+	digits := strings.TrimPrefix(value, "-")
+	isNumber := f.Kind == model.Int || f.Kind == model.Uint
+	if isNumber && strings.Trim(digits, "01234567") == "" && strings.TrimLeft(digits, "0") != strings.TrimLeft(canonical, "-0") {
+		d := p.warnf(valueAt, f, report.Octal, "the leading 0 makes %s octal: it means %s", printable.Quote(value), canonical)
+		d.Hint = "write `" + canonical + "`, or leave out the 0"
+		d.Guess = report.Replace(valueAt, canonical)
+	}
+	return canonical, true
+}
+
+// fieldOf returns the field that a word sets, and the text of its value.
+func fieldOf(schema *model.Schema, text string) (*model.Field, string) {
+	name, value, hasValue := strings.Cut(text, "=")
+	if f := schema.Lookup(name); f != nil && !f.Bare && !f.Nests() && f.Kind != model.Map {
+		switch {
+		case f.Kind == model.Bool && !hasValue:
+			return f, "true"
+		case f.Kind != model.Bool && hasValue:
+			return f, value
+		}
+	}
+	if name, negated := strings.CutPrefix(text, "no-"); negated {
+		if f := schema.Lookup(name); f != nil && f.Kind == model.Bool && !f.OnlyOn {
+			return f, "false"
+		}
+	}
+	for _, f := range schema.Fields {
+		// If there is only one field, a wrong word is a bad value of that field.
+		if f.Bare && (slices.Contains(f.Enum, text) || len(schema.Fields) == 1) {
+			return f, text
+		}
+	}
+	return nil, ""
+}
+
+// Words returns all that may stand between the brackets of a pass. A word that ends
+// in `=` needs a value.
+func Words(schema *model.Schema) []string {
+	var words []string
+	for _, f := range schema.Fields {
+		words = append(words, WordsOf(f)...)
+	}
+	return words
+}
+
+// WordsOf is Words for one field.
+func WordsOf(f *model.Field) []string {
+	var words []string
+	switch {
+	case f.Kind == model.Enum:
+		for _, value := range f.Enum {
+			words = append(words, Spell(f, value))
+		}
+	case f.Kind == model.Bool && f.OnlyOn:
+		words = []string{f.Name}
+	case f.Kind == model.Bool:
+		words = []string{f.Name, "no-" + f.Name}
+	case !f.Bare:
+		words = []string{f.Name + "="}
+	}
+	return words
+}
+
+// unknown reports a word that sets no field.
+func (p *parameterReader) unknown(at report.Span) {
+	text := at.In(p.list.Source)
+	d := p.errorf(at, report.UnknownOption, "`%s` has no parameter %s", p.entry.Name, printable.Quote(text))
+	if !p.list.Kept(d) {
+		return
+	}
+	name, value, hasValue := strings.Cut(text, "=")
+	d.Option = name
+	f := p.entry.Lookup(strings.TrimPrefix(name, "no-"))
+	if f == nil {
+		f = p.entry.Lookup(name)
+	}
+	propose := func(hint, word string) {
+		d.Hint = hint + printable.Quote(word)
+		d.Guess = report.Replace(at, word)
+	}
+	spaced := strings.Fields(text)
+	switch {
+	case len(spaced) > 1 && !slices.ContainsFunc(spaced, p.isWrong):
+		propose("semicolons separate parameters: ", strings.Join(spaced, ";"))
+	case f != nil && hasValue && !p.isWrong(respell(f, value)):
+		propose("write ", respell(f, value))
+	case f != nil && f.OnlyOn:
+		d.Hint = "`" + f.Name + "` is off unless it is given, so leave it out"
+	case f != nil && f.Kind != model.Bool && !f.Bare:
+		d.Hint = "write `" + f.Name + "=` and a value of type " + f.Type()
+	default:
+		words := Words(p.entry.Schema)
+		d.Hint = "its parameters are " + strings.Join(words, ", ")
+		if hasValue {
+			name += "="
+		}
+		near := suggest.Nearest(name, words)
+		if strings.HasSuffix(near, "=") {
+			near += value
+		}
+		if near != "" && !p.isWrong(near) {
+			d.Hint = "did you mean " + printable.Quote(near) + "?"
+			d.Guess = report.Replace(at, near)
+		}
+	}
+}
+
+// respell returns LLVM's word for what MLIR would write as `name=value`, or "".
+func respell(f *model.Field, value string) string {
+	canonical, problem := f.ParseScalar(value)
+	if problem != nil {
+		return ""
+	}
+	return Spell(f, canonical)
+}
+
+func (p *parameterReader) isWrong(text string) bool {
+	f, value := fieldOf(p.entry.Schema, text)
+	if f == nil || text == "" {
+		return true
+	}
+	_, problem := f.ParseScalar(value)
+	return problem != nil
+}
