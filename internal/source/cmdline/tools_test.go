@@ -20,7 +20,7 @@ func realTool(t *testing.T, name string) string {
 	return testenv.Tool(t, name)
 }
 
-// Each built-in flag is followed by one that does not exist. A switch leaves that to
+// Each built-in flag is followed by one with a bad value. A switch leaves that to
 // be reported, and any other flag takes it as its value.
 func TestBuiltInFlagsAgreeWithTheTools(t *testing.T) {
 	notAsked := regexp.MustCompile(`^(h|help.*|version|debug|debug-only|debug-buffer-size)$`) // they exit, or need assertions
@@ -39,13 +39,13 @@ func TestBuiltInFlagsAgreeWithTheTools(t *testing.T) {
 			}
 			all := slices.DeleteFunc(slices.Concat(switches, valued), notAsked.MatchString)
 			for _, flag := range all {
-				args = append(args, "--"+flag, "--zz-after-"+flag)
+				args = append(args, "--"+flag, "--color=after-"+flag)
 			}
 			out := complaints(args...)
 			for _, flag := range all {
 				if strings.Contains(out, "argument '--"+flag+"'") {
 					t.Errorf("the tool has no --%s", flag)
-				} else if isSwitch := strings.Contains(out, "argument '--zz-after-"+flag+"'"); isSwitch != slices.Contains(switches, flag) {
+				} else if isSwitch := strings.Contains(out, " 'after-"+flag+"'"); isSwitch != slices.Contains(switches, flag) {
 					t.Errorf("--%s: that it is a switch is %v", flag, isSwitch)
 				}
 			}
