@@ -26,12 +26,12 @@ func findings(t *testing.T, spec string) string {
 func TestRules(t *testing.T) {
 	const below = "warning below-z16 mcpu"
 	for spec, want := range map[string]string{
-		"pipeline{vector-size=5 reduction-2d-tile-sizes=1}": "",
-		"pipeline{vectorize vector-size=5}":                 "error invalid-options reduction-1d-tile-size",
-		"pipeline{vectorize reduction-2d-tile-sizes=}":      "error invalid-options reduction-2d-tile-sizes",
-		"pipeline{vectorize reduction-2d-tile-sizes=1,2,3}": "error invalid-options reduction-2d-tile-sizes",
-		"pipeline{vector-size=0}":                           "error out-of-range vector-size",
-		"tf-jitrt-tile-reduction{reduction-vector-size=5}":  "error invalid-options reduction-1d-tile-size",
+		"pipeline{vector-size=5 reduction-2d-tile-sizes=1}":                              "",
+		"pipeline{vectorize vector-size=5}":                                              "error invalid-options reduction-1d-tile-size",
+		"pipeline{vectorize reduction-2d-tile-sizes=}":                                   "error invalid-options reduction-2d-tile-sizes",
+		"pipeline{vectorize reduction-2d-tile-sizes=1,2,3}":                              "error invalid-options reduction-2d-tile-sizes",
+		"pipeline{vector-size=0}":                                                        "error out-of-range vector-size",
+		"tf-jitrt-tile-reduction{reduction-vector-size=5} // pipeopt:ignore not-in-tool": "error invalid-options reduction-1d-tile-size",
 
 		"nnpa": below, "nnpa{mcpu=arch14}": below, "nnpa{mcpu=native}": below, "nnpa{mcpu=z15}": below, "nnpa{mcpu=x86-64}": below,
 		"nnpa{mcpu=z16}": "", "nnpa{mcpu=Z16}": "", "nnpa{mcpu=z17}": "",

@@ -27,7 +27,7 @@ import (
 func Bind[T any](catalog Source, name string) (*Definition[T], error) {
 	table := model.TableOf(catalog)
 	entry := table.Lookup(name)
-	if entry == nil || entry.Home == nil {
+	if entry == nil || !entry.FromCatalog() {
 		return nil, fmt.Errorf("binding %q: the catalog has no such pass; %s", name,
 			suggest.Hint(name, table.Names(), "check its spelling"))
 	}
@@ -69,13 +69,6 @@ func canHold(own, theirs *model.Field) bool {
 		return isString && own.List == theirs.List
 	}
 	return own.Type() == theirs.Type()
-}
-
-// sameEntry also accepts the same pass from two copies of a catalog, such as the
-// built-in one and the one that a generated package carries.
-func sameEntry(a, b *model.Entry) bool {
-	return a == b || a != nil && a.Home != nil && b.Home != nil && a.Name == b.Name && a.Tool == b.Tool &&
-		slices.EqualFunc(a.Fields, b.Fields, func(f, g *model.Field) bool { return f.Name == g.Name && f.Type() == g.Type() })
 }
 
 // optionsOf returns a parsed node's options, unless T would lose one of them.

@@ -72,11 +72,6 @@ func Build(build func(*Builder)) (*Pipeline, error) {
 		return nil, errors.New("the function to build with is nil")
 	}
 	nodes, err := collect(build)
-	x := expander{list: &report.List{}, at: report.Nowhere, used: &budget{}}
-	x.addErrors(err, "")
-	nodes = x.adopt(nodes, "", 0)
-	if err := x.list.Finish(nil); err != nil {
-		return nil, err
-	}
-	return newPipeline(nodes), nil
+	r := newResolver("", model.Declared{}, parseConfig{})
+	return finish(r, r.Adopt(nodes, err))
 }

@@ -87,17 +87,26 @@ func (p *plan) loadItem(s *slot, c cell, i int, list *report.List) model.Value {
 			f.Name, printable.Quote(text), canonical).Option = f.Name
 	}
 	if f.HoldsPipeline {
-		return loadPipelineString(p.home, f, text, list)
+		return p.loadHeldPipeline(f, text, list)
 	}
 	return model.Scalar(text)
 }
 
 func (p *plan) loadPipeline(f *model.Field, value *Pipeline, list *report.List) model.Value {
 	nodes := value.list()
-	if p.home != nil && (len(nodes) != 1 || !nodes[0].Anchor) {
-		list.Add(report.Nowhere, needsOuterAnchor(f))
+	if d, wrong := f.CheckAnchored(nodes); wrong && p.home != nil {
+		list.Add(report.Nowhere, d)
 	}
 	return model.Value{Present: true, Nodes: nodes}
+}
+
+func (p *plan) loadHeldPipeline(f *model.Field, text string, list *report.List) model.Value {
+	r := newResolver(text, tableOr(p.home, model.Declared{}), parseConfig{AllowUnknown: true})
+	v := r.HeldPipeline(f)
+	if err := r.Finish(); err != nil {
+		list.Errorf(report.Nowhere, report.BadValue, "in `%s`: %v", f.Name, err).Option = f.Name
+	}
+	return v
 }
 
 // store writes values, which are valid, into the struct at base.

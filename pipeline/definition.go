@@ -68,7 +68,7 @@ func Define[T any](info Info, build func(*Builder, *T)) (*Definition[T], error) 
 			return collect(func(b *Builder) { build(b, &options) })
 		}
 	}
-	return newDefinition[T](entry.Seal(), p), nil
+	return newDefinition[T](entry, p), nil
 }
 
 // MustDefine is like [Define] but panics on an error, for package-level variables.
@@ -129,15 +129,10 @@ func (d *Definition[T]) New() T { return d.defaults }
 // Parse reads one element that names d, such as "lower{vectorize tile-sizes=4,4}".
 // An option that holds a pipeline needs [Using].
 func (d *Definition[T]) Parse(text string, with ...ParseOption) (T, error) {
-	r := newResolver(text, model.TableOf(d), with)
-	if r.using != nil {
-		r.table = r.using
-	}
-	var node *model.Node
-	if groups, name, ok := r.single(d.entry); ok {
-		node = r.known(d.entry, name, groups, 0)
-	}
-	if err := r.finish(); err != nil {
+	config := configOf(with)
+	r := newResolver(text, tableOr(config.Using, model.TableOf(d)), config)
+	node := r.Single(d.entry)
+	if err := r.Finish(); err != nil {
 		var none T
 		return none, err
 	}
@@ -166,7 +161,7 @@ func (d *Definition[T]) node(options *T) (*model.Node, error) {
 // Options returns the options of a step that runs d, and an error for any other.
 func (d *Definition[T]) Options(step Step) (T, error) {
 	node, err := step.node()
-	if err == nil && !sameEntry(node.Entry, d.entry) {
+	if err == nil && !d.entry.Same(node.Entry) {
 		err = fmt.Errorf("the step %s does not run this definition of `%s`", printable.Quote(node.Name), d.entry.Name)
 	}
 	if err != nil {

@@ -71,7 +71,7 @@ var errorWordings = []wording{
 	{"all{level=«“none”»}", "bad-value", "takes one of", "curly quote"},
 	{"«“cse”»", "syntax", "cannot be the name of a pass", "curly quote"},
 	{"«lower–affine»", "syntax", "cannot be the name of a pass", "typographic dash"},
-	{"«--cse»", "syntax", "cannot be the name of a pass", "go after `--`"},
+	{"«--cse»", "syntax", "cannot be the name of a pass", "no dashes"},
 	{"«#» note\ncse", "syntax", "cannot be the name of a pass", "comments start with `//`"},
 	{"«»", "empty", "the pipeline is empty", "`builtin.module(cse)`"},
 	{"«» // nothing\n", "empty", "the pipeline is empty", "`builtin.module(cse)`"},
@@ -96,7 +96,7 @@ func TestStrictWording(t *testing.T) {
 	for _, w := range []wording{
 		{"any(canonicalize«<»top-down>)", "not-mlir", "angle brackets", "in braces"},
 		{"any(cse«,»)", "not-mlir", "trailing comma", "remove it"},
-		{"«// note»\nany(cse)", "not-mlir", "comments", "fmt --oneline"},
+		{"«// note»\nany(cse)", "not-mlir", "comments", "remove it"},
 		{"«cse»", "not-mlir", "one anchor around", "`builtin.module(...)`"},
 		{"any(«func.func»())", "not-mlir", "empty anchor", "remove it"},
 		{"any(«everything»)", "not-mlir", "alias", "write `all`"},

@@ -1,107 +1,138 @@
 package pipeline
 
 import (
-	"errors"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
-// specRule and elementRule are the grammar of the spec language:
+// The structs below are the grammar of the spec language. The lexer turns
 //
-//	spec    = element { "," element } [ "," ]
-//	element = name [ options ] | name [ options ] "(" [ spec ] ")"
-//	options = ( "{" | "<" ) { option } ( "}" | ">" )
+//	pipeline<vectorize=true reduction-2d-tile-sizes=4,4>
 //
-// It takes a little more than is valid, such as options on an anchor, so that the
-// resolver can say what is wrong with that.
+// into
 //
-// Participle allocates for every token, capture and attempt. So an option is one
-// token, a name's token says whether it stands alone (Word), has options (Pass) or
-// has a body (Anchor), and a Word gets no struct.
-type specRule struct {
-	Elements []*elementRule `parser:"( Word | @@ ) ( Comma ( Word | @@ ) )* LastComma?"`
+//	Name Open Key Equals Value Key Equals Value Close
+//
+// which is one element, with one group of two options.
+//
+// The grammar takes more than is valid, such as elements with no comma between
+// them, and the lexer supplies an empty token for a name or a closing bracket that
+// is missing. So broken text has a tree too, and one run can report all that is
+// wrong with it. Each struct maps to the node of the same name in package syntax.
+
+// spec = { element }
+type spec struct {
+	Elements []*element `parser:"@@*"`
 }
 
-type elementRule struct {
-	Tokens []lexer.Token // all of the element's, filled in by participle
-	Body   *specRule     `parser:"Pass Open Option* Close | Anchor ( Open Option* Close )? LParen @@? RParen"`
+// element = name { group } [ body ] [ "," ]
+//
+// An element with a body is an anchor. Only LLVM's text has several groups.
+type element struct {
+	Name   lexer.Token `parser:"@Name"`
+	Groups []*group    `parser:"@@*"`
+	Body   *body       `parser:"@@?"`
+	Comma  lexer.Token `parser:"@Comma?"`
 }
 
-var grammar = sync.OnceValue(func() *participle.Parser[specRule] {
-	return participle.MustBuild[specRule](participle.Lexer(symbols{}), participle.UseLookahead(0))
-})
+// body = "(" { element } ")"
+type body struct {
+	Open     lexer.Token `parser:"@LParen"`
+	Elements []*element  `parser:"@@*"`
+	Close    lexer.Token `parser:"@RParen"`
+}
 
-// maxTokens is what 1 MiB of "cse," has. Participle takes about 600 bytes for each
-// token, and gives up after a million rounds of a repetition.
-const maxTokens = 1 << 19
+// group = ( "{" | "<" ) { option } ( "}" | ">" )
+type group struct {
+	Open    lexer.Token `parser:"@Open"`
+	Options []*option   `parser:"@@*"`
+	Close   lexer.Token `parser:"@Close"`
+}
 
-// parse returns the syntax tree of the tokens, or nil after a report.
-func parse(lexed *syntax.Lexer) []syntax.Element {
-	if len(lexed.Tokens) > maxTokens {
-		lexed.Report.Errorf(lexed.Tokens[maxTokens].Span, report.Limit,
-			"the spec has more than the limit of %d names, options, commas and brackets", maxTokens)
-		return nil
-	}
-	feed := newFeed(lexed.Tokens)
-	defer feed.release()
-	cursor := feed.start
-	spec, err := grammar().ParseFromLexer(&cursor)
+// option = key [ value ] [ ";" ]
+type option struct {
+	Key       lexer.Token `parser:"@Key"`
+	Value     *value      `parser:"@@?"`
+	Semicolon bool        `parser:"@Semicolon?"`
+}
+
+// value = "=" text
+//
+// The text is one token, because only the option's type says whether `4,4` is a
+// list or a string.
+type value struct {
+	Text lexer.Token `parser:"Equals @Value"`
+}
+
+// options = { option }
+//
+// They stand without brackets in the value of a flag, or of an option struct.
+type options struct {
+	Options []*option `parser:"@@*"`
+}
+
+// The first token of each production decides, so the parsers need no lookahead.
+var (
+	specParser = sync.OnceValue(func() *participle.Parser[spec] {
+		return participle.MustBuild[spec](participle.Lexer(tokenTypes{}), participle.UseLookahead(0))
+	})
+	optionsParser = sync.OnceValue(func() *participle.Parser[options] {
+		return participle.MustBuild[options](participle.Lexer(tokenTypes{}), participle.UseLookahead(0))
+	})
+)
+
+// grammar is how the other phases reach the parsers. It implements syntax.Grammar.
+type grammar struct{}
+
+func (grammar) Elements(source string, tokens []syntax.Token) ([]syntax.Element, error) {
+	parsed, err := parseTokens(specParser(), source, tokens)
 	if err != nil {
-		at := cursor.Peek().Pos.Offset
-		var failure participle.Error
-		if errors.As(err, &failure) {
-			at = failure.Position().Offset
-		}
-		explainUnexpected(lexed, at)
-		return nil
+		return nil, err
 	}
-	before := lexed.Report.Errors()
-	elements := tree(lexed, 0, len(lexed.Tokens), spec)
-	if lexed.Report.Errors() > before {
-		return nil
-	}
-	return elements
+	return nodesOf(parsed.Elements, (*element).node), nil
 }
 
-// tree returns the elements of spec, which matched the tokens from first to end.
-// What lies between its rules is words and commas.
-func tree(lexed *syntax.Lexer, first, end int, spec *specRule) []syntax.Element {
-	if spec == nil {
-		return nil
+func (grammar) Options(source string, tokens []syntax.Token) ([]syntax.Option, error) {
+	parsed, err := parseTokens(optionsParser(), source, tokens)
+	if err != nil {
+		return nil, err
 	}
-	rules, length := spec.Elements, end-first
-	for _, rule := range rules {
-		length -= len(rule.Tokens) - 1
-	}
-	elements := make([]syntax.Element, 0, (length+1)/2)
-	for at := first; at < end; {
-		e, size := syntax.Element{Tokens: lexed.Tokens[at : at+1]}, 1
-		if len(rules) > 0 && rules[0].Tokens[0].Pos.Offset == at {
-			e, size = element(lexed, at, rules[0]), len(rules[0].Tokens)
-			rules = rules[1:]
-		}
-		checkShape(lexed, &e)
-		elements, at = append(elements, e), at+size+1
-	}
-	return elements
+	return nodesOf(parsed.Options, (*option).node), nil
 }
 
-func element(lexed *syntax.Lexer, first int, rule *elementRule) syntax.Element {
-	tokens := lexed.Tokens[first : first+len(rule.Tokens)]
-	if rule.Tokens[0].Type != anchorToken {
-		return syntax.Element{Tokens: tokens}
+func (e *element) node() syntax.Element {
+	node := syntax.Element{Name: spanOf(e.Name), Groups: nodesOf(e.Groups, (*group).node), Comma: spanOf(e.Comma)}
+	if e.Body != nil {
+		node.Body = e.Body.node()
 	}
-	open, last := 1, len(tokens)-1
-	for tokens[open].Kind != syntax.LParen {
-		open++
+	return node
+}
+
+func (b *body) node() *syntax.Body {
+	return &syntax.Body{Open: spanOf(b.Open), Elements: nodesOf(b.Elements, (*element).node), Close: spanOf(b.Close)}
+}
+
+func (g *group) node() syntax.Group {
+	return syntax.Group{Open: spanOf(g.Open), Options: nodesOf(g.Options, (*option).node), Close: spanOf(g.Close)}
+}
+
+func (o *option) node() syntax.Option {
+	key := spanOf(o.Key)
+	node := syntax.Option{Key: key, Value: syntax.At(key.End), Semicolon: o.Semicolon}
+	if o.Value != nil {
+		node.Value = spanOf(o.Value.Text)
 	}
-	return syntax.Element{Tokens: tokens[:open], Body: &syntax.Body{
-		Span:     report.Span{Start: tokens[open].End, End: tokens[last].Start},
-		Elements: tree(lexed, first+open+1, first+last, rule.Body),
-	}}
+	return node
+}
+
+func nodesOf[Production, Node any](parsed []*Production, node func(*Production) Node) []Node {
+	nodes := make([]Node, len(parsed))
+	for i, production := range parsed {
+		nodes[i] = node(production)
+	}
+	return nodes
 }

@@ -10,10 +10,12 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/canon"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 )
 
 // Pipeline is a checked, immutable tree of anchors, pipelines and passes, from
-// [Registry.Parse] or [Build]. A nil *Pipeline is empty.
+// [Registry.Parse] or [Build]. A nil *Pipeline is the empty pipeline, and has its key:
+// so check the error of a parse before you key the result.
 type Pipeline struct {
 	nodesHandle
 	keyText atomic.Pointer[string] // kept once it proves to depend on no file and no host
@@ -65,7 +67,7 @@ func walk(nodes []*model.Node, anchors []string, yield func(Step) bool) bool {
 // the versions and options of those pipelines.
 func (p *Pipeline) Expand() *Pipeline {
 	nodes := p.list()
-	flat := dropHollow(flatten(nil, nodes), true)
+	flat := resolve.Flatten(nodes)
 	if len(flat) == 0 && len(nodes) > 0 {
 		// An empty anchor is the only way to write that there is nothing to run.
 		flat = []*model.Node{{Name: cmp.Or(nodes[0].Entry.Anchor, model.AnyAnchor), Anchor: true, At: report.Nowhere}}

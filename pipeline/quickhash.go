@@ -8,12 +8,14 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/keytext"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
 // quickPlan hashes a struct of bools, integers, strings and lists of them straight
-// from memory, with no reflection and no allocation. It writes the same text as
-// keyWriter. At anything doubtful it gives up, and the general route finds the words.
+// from memory, with no reflection and no allocation. It hashes the same text as
+// keytext.Write. At anything doubtful it gives up, and the general route finds the words.
 type quickPlan struct {
 	header string
 	slots  []quickSlot
@@ -25,8 +27,7 @@ type quickSlot struct {
 	layout   layout
 	low      int64 // the range of an integer
 	high     int64
-	prefix   string // of the option's line, up to its value
-	yes, no  string // a scalar bool's whole line
+	line     keytext.Line
 	keyed    bool
 	optional bool
 }
@@ -69,14 +70,13 @@ func quickPlanOf(entry *model.Entry, p *plan) *quickPlan {
 	if len(p.slots) != len(entry.Fields) || slices.ContainsFunc(p.slots, func(s slot) bool { return layoutOf(s.field) == noLayout }) {
 		return nil
 	}
-	q := &quickPlan{header: keyHeader + entry.KeyLine, slots: make([]quickSlot, len(p.slots))}
+	q := &quickPlan{header: keytext.Start(entry), slots: make([]quickSlot, len(p.slots))}
 	for i, s := range p.slots {
 		f := s.field
-		prefix := "  option " + f.Name + " = "
 		q.slots[i] = quickSlot{
 			field: f, offset: s.offset, layout: layoutOf(f), keyed: !f.NoKey, optional: f.Optional,
-			prefix: prefix, yes: prefix + "true\n", no: prefix + "false\n",
-			low: bound(f.Min, math.MinInt64), high: bound(f.Max, math.MaxInt64),
+			line: keytext.LineOf(f),
+			low:  bound(f.Min, math.MinInt64), high: bound(f.Max, math.MaxInt64),
 		}
 		if f.Kind == model.Uint {
 			q.slots[i].low = bound(f.Min, 0) // so that what wraps around is out of range
@@ -98,16 +98,18 @@ func (q *quickPlan) hash(base unsafe.Pointer) (uint64, bool) {
 	text := append(room[:0], q.header...)
 	for i := range q.slots {
 		s := &q.slots[i]
-		at, start, ok := unsafe.Add(base, s.offset), len(text), true
+		at := unsafe.Add(base, s.offset)
+		start := len(text)
+		ok := true
 		switch now := *(*state)(at); {
 		case now == absent && s.optional:
-			text = append(append(text, "  "...), s.field.DefaultLine...)
+			text = append(text, s.line.Absent...)
 		case now != present:
 			return 0, false
 		case s.layout == boolLayout && (*Option[bool])(at).value:
-			text = append(text, s.yes...)
+			text = append(text, s.line.True...)
 		case s.layout == boolLayout:
-			text = append(text, s.no...)
+			text = append(text, s.line.False...)
 		case s.layout == int64Layout:
 			text, ok = appendIntegers[int64](text, s, at)
 		case s.layout == int32Layout:
@@ -131,18 +133,11 @@ func (q *quickPlan) hash(base unsafe.Pointer) (uint64, bool) {
 
 // open starts the line of a slot and returns its items.
 func open[T any](text []byte, s *quickSlot, at unsafe.Pointer) ([]byte, []Option[T]) {
-	text = append(text, s.prefix...)
+	text = append(text, s.line.Open...)
 	if s.field.List {
-		return append(text, '['), (*ListOption[T])(at).items
+		return text, (*ListOption[T])(at).items
 	}
 	return text, unsafe.Slice((*Option[T])(at), 1)
-}
-
-func (s *quickSlot) close(text []byte) []byte {
-	if s.field.List {
-		return append(text, ']', '\n')
-	}
-	return append(text, '\n')
 }
 
 func appendIntegers[T int32 | int64 | uint32 | uint64](text []byte, s *quickSlot, at unsafe.Pointer) ([]byte, bool) {
@@ -157,7 +152,7 @@ func appendIntegers[T int32 | int64 | uint32 | uint64](text []byte, s *quickSlot
 		}
 		text = strconv.AppendInt(text, n, 10)
 	}
-	return s.close(text), true
+	return append(text, s.line.Close...), true
 }
 
 func appendStrings(text []byte, s *quickSlot, at unsafe.Pointer) ([]byte, bool) {
@@ -169,7 +164,7 @@ func appendStrings(text []byte, s *quickSlot, at unsafe.Pointer) ([]byte, bool) 
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = model.AppendQuoted(text, items[i].value)
+		text = printable.AppendQuoted(text, items[i].value)
 	}
-	return s.close(text), true
+	return append(text, s.line.Close...), true
 }

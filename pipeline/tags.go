@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -207,11 +206,10 @@ func (s *slot) applyDefault(tags map[string]string) error {
 			return err
 		}
 	}
-	list := &report.List{Source: text}
-	r := resolver{src: text, list: list, table: model.Declared{}}
-	f.Default = r.value(f, syntax.Whole(text), 0)
+	r := newResolver(text, model.Declared{}, parseConfig{})
+	f.Default = r.Value(nil, f)
 	forgetGiven(&f.Default)
-	if err := list.Finish(nil); err != nil {
+	if err := r.Finish(); err != nil {
 		if !given {
 			return fmt.Errorf("it needs a default, optional or required, as its zero value is not valid: %w", err)
 		}

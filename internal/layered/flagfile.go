@@ -83,7 +83,9 @@ func (g *gflags) flagLines(file word) {
 	applies, inHeading := true, false
 	for line := range file.split("\n") {
 		switch line = line.trimLeft(); {
-		case line.String() == "" || line.String()[0] == '#':
+		case line.String() == "":
+		case line.String()[0] == '#':
+			file.in.Silence(line.String())
 		case line.String()[0] != '-':
 			if !inHeading {
 				heading, applies, inHeading = line, false, true

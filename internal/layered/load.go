@@ -9,6 +9,8 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -81,11 +83,11 @@ func readAll(entry *model.Entry, base []model.Value, sources []Source) (*loader,
 		}
 	}
 	slices.SortStableFunc(ordered, func(a, b source) int { return cmp.Compare(a.layer, b.layer) })
-	reader, err := readerFor(entry, ordered)
+	passes, err := passesFor(entry, ordered)
 	if err != nil {
 		return nil, err
 	}
-	l := newLoader(entry, reader, base)
+	l := newLoader(entry, passes, base)
 	for _, s := range ordered {
 		l.layer = s.layer
 		for i := range l.places {
@@ -106,28 +108,30 @@ func (l *loader) judge() {
 	}
 }
 
-func readerFor(entry *model.Entry, sources []source) (model.Reader, error) {
-	var tables []pipeline.Source
+// passesFor returns the passes that the pipeline of an option of entry may name.
+func passesFor(entry *model.Entry, sources []source) (model.Table, error) {
+	var tables []model.Table
 	for _, s := range sources {
 		if s.registry != nil {
-			tables = append(tables, s.registry)
+			tables = append(tables, model.TableOf(s.registry))
 		}
 	}
-	if entry.Home != nil {
-		tables = append(tables, model.HoldTable(entry.Home))
+	if entry.FromCatalog() {
+		tables = append(tables, entry.Home)
 	}
-	registry, err := pipeline.NewRegistry(tables...)
-	if err != nil {
-		return nil, err
-	}
-	return model.TableOf(registry).(model.Reader), nil
+	return model.NewLayers(tables...)
+}
+
+// resolver returns the resolver for a text that is written as in a spec.
+func (l *loader) resolver(in *report.List) *resolve.Resolver {
+	return resolve.New(syntax.GrammarOf(pipeline.Registry{}), l.passes, in, resolve.Config{})
 }
 
 // loader is the state of one Load. It carries on after bad input, so that one
 // run reports every problem.
 type loader struct {
 	entry  *model.Entry
-	reader model.Reader
+	passes model.Table
 	values []model.Value
 	places []place // of the options that were given
 	args   []string
@@ -140,8 +144,8 @@ type loader struct {
 	failure error          // an input that could not be read at all
 }
 
-func newLoader(entry *model.Entry, reader model.Reader, base []model.Value) *loader {
-	return &loader{entry: entry, reader: reader, values: slices.Clone(base)}
+func newLoader(entry *model.Entry, passes model.Table, base []model.Value) *loader {
+	return &loader{entry: entry, passes: passes, values: slices.Clone(base)}
 }
 
 // place is where an option was last given.

@@ -19,7 +19,7 @@ type Service struct {
 	Warnings []diag.Diagnostic
 
 	entry   *model.Entry
-	reader  model.Reader
+	passes  model.Table
 	values  []model.Value
 	allowed []*model.Field
 }
@@ -38,7 +38,7 @@ func NewService(entry *model.Entry, allowed []*model.Field, sources []Source) (*
 	if err != nil {
 		return nil, err
 	}
-	return &Service{Origins: l.origins(), Warnings: warnings, entry: entry, reader: l.reader, values: l.values, allowed: allowed}, nil
+	return &Service{Origins: l.origins(), Warnings: warnings, entry: entry, passes: l.passes, values: l.values, allowed: allowed}, nil
 }
 
 // Request is the outcome of one request.
@@ -50,7 +50,7 @@ type Request struct {
 
 // Request lays a JSON object over the service's options.
 func (s *Service) Request(data []byte) (Request, error) {
-	l := newLoader(s.entry, s.reader, s.values)
+	l := newLoader(s.entry, s.passes, s.values)
 	l.layer = LayerRequest
 	l.allowed = s.allowed
 	l.jsonText(l.open("<request>", strings.TrimPrefix(string(data), "\ufeff")))

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // Settings reads "key:value, key:value".
@@ -45,41 +43,10 @@ func (l *loader) setting(pair word) {
 // Spec reads one element, as "name{a=1 b=2}", or only what stands between its brackets.
 func Spec(text string) Source {
 	return textSource("<spec>", text, func(l *loader, whole word) {
-		// This lexer only finds where things stand; the resolver does the reporting.
-		lexer := syntax.Lexer{Source: whole.String(), Report: &report.List{}}
-		lexer.Spec(whole.Span(), 0)
-		var values []model.Value
-		if l.isElement(whole.String(), lexer.Tokens) {
-			values = l.reader.ReadElement(l.entry, whole.in)
-		} else {
-			values, lexer.Tokens = l.reader.ReadOptions(l.entry, whole.Span(), whole.in), nil
-			lexer.Options(whole.Span())
-		}
-		keys := map[*model.Field]report.Span{}
-		for _, t := range lexer.Tokens {
-			if t.Kind == syntax.Option {
-				key := syntax.Unwrap(whole.String(), t.Key())
-				keys[l.entry.Lookup(key.In(whole.String()))] = key
-			}
-		}
-		for i, f := range l.entry.Fields {
-			if values[i].Given {
-				l.give(f, whole.slice(keys[f].Start, keys[f].End), values[i])
-			}
+		for _, mention := range l.resolver(whole.in).Options(l.entry) {
+			l.give(mention.Field, whole.slice(mention.Key.Start, mention.Key.End), mention.Value)
 		}
 	})
-}
-
-// isElement tells "name{a=1}" and "name" from "a=1" and "a".
-func (l *loader) isElement(text string, tokens []syntax.Token) bool {
-	if len(tokens) == 0 || tokens[0].Kind != syntax.Name {
-		return false
-	}
-	name := tokens[0].In(text)
-	if len(tokens) > 1 && (tokens[1].Kind == syntax.Open || tokens[1].Kind == syntax.LParen) {
-		return syntax.IsName(name)
-	}
-	return l.entry.Lookup(name) == nil && (name == l.entry.Name || slices.Contains(l.entry.Aliases, name))
 }
 
 // textSource warns where the text overrides a variable, which is easily forgotten.

@@ -5,7 +5,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -97,7 +96,7 @@ func (w word) warnRepeatedKey(f *model.Field) {
 // asInSpec has the resolver read a value.
 func (l *loader) asInSpec(f *model.Field, w word) model.Value {
 	inner := &report.List{Source: w.String()}
-	v := l.reader.ReadValue(f, syntax.Whole(w.String()), inner)
+	v := l.resolver(inner).Value(l.entry, f)
 	move := func(d diag.Diagnostic) {
 		// The value may stand inside quotes, of JSON or of a variable, which an edit must not end.
 		w.Inside(origin.Without(`"'\`)).Place(&d)
@@ -109,14 +108,6 @@ func (l *loader) asInSpec(f *model.Field, w word) model.Value {
 	}
 	if problems != nil {
 		return model.Value{}
-	}
-	if f.Kind == model.Pipeline && l.entry.Home != nil {
-		for _, item := range f.Each(v) {
-			if len(item.Nodes) != 1 || !item.Nodes[0].Anchor {
-				w.refuse(f, "pipelines with an anchor around each", "write it like `func.func(cse)`")
-				return model.Value{}
-			}
-		}
 	}
 	return v
 }

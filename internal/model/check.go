@@ -58,3 +58,15 @@ func (f *Field) Deprecation(name string) (diag.Diagnostic, bool) {
 		Message: "the option " + printable.Quote(name) + " is deprecated", Hint: hint,
 	}, true
 }
+
+// CheckAnchored returns the error for a pipeline that a tool's option holds, unless
+// it has the one anchor around it that the tool demands.
+func (f *Field) CheckAnchored(nodes []*Node) (diag.Diagnostic, bool) {
+	if len(nodes) == 1 && nodes[0].Anchor {
+		return diag.Diagnostic{}, false
+	}
+	return diag.Diagnostic{
+		Severity: diag.SeverityError, Code: report.BadValue, Option: f.Name,
+		Message: "each pipeline of `" + f.Name + "` needs an anchor around it", Hint: "write it like `func.func(cse)`",
+	}, true
+}

@@ -1,10 +1,6 @@
 package model
 
-import (
-	"reflect"
-
-	"github.com/pipeopt/pipeopt/internal/base/report"
-)
+import "reflect"
 
 // The public types embed these handles. Their methods are unexported, so this
 // module's packages can reach the model behind a public value, and users cannot.
@@ -54,16 +50,3 @@ func HoldError(err error) NodesHandle { return NodesHandle{err: err} }
 
 // NodesOf returns the nodes behind a pipeline, a step or a definition.
 func NodesOf(e Element) ([]*Node, error) { return e.nodes() }
-
-// Reader is the table of a pipeline.Registry. It lends the resolver to sources
-// of options other than a whole spec. Its methods read list.Source,
-// report to list, and leave Schema.Check to the caller.
-type Reader interface {
-	Table
-	// ReadOptions reads text like "a=1 b=2,3". Values that it names are Given.
-	ReadOptions(e *Entry, in report.Span, list *report.List) []Value
-	// ReadElement reads all of the source as e alone, like "name{a=1}".
-	ReadElement(e *Entry, list *report.List) []Value
-	// ReadValue reads what follows an option's `=`, without outer quotes.
-	ReadValue(f *Field, in report.Span, list *report.List) Value
-}

@@ -3,7 +3,6 @@ package model
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -41,25 +40,10 @@ type Entry struct {
 	// FromGo marks a Go declaration that was written to a catalog. It has no Home
 	// and no Tool, and is read and keyed as the declaration is.
 	FromGo bool
-
-	KeyLine string // set by Seal
 }
 
-// Seal finishes an entry whose other fields are set, and returns it.
-func (e *Entry) Seal() *Entry {
-	line := []byte("pass ")
-	if e.Pipeline {
-		line = []byte("pipeline ")
-	}
-	line = append(line, e.Name...)
-	if e.Home != nil {
-		line = AppendQuoted(append(line, " tool "...), e.Tool)
-	} else {
-		line = AppendQuoted(append(line, " version "...), e.Version)
-	}
-	e.KeyLine = string(line) + "\n"
-	return e
-}
+// FromCatalog reports whether e describes a tool's pass, rather than one declared in Go.
+func (e *Entry) FromCatalog() bool { return e.Home != nil }
 
 // Fits reports whether e may stand directly under the anchor. The empty anchor
 // is the top of a text that has none.
@@ -74,12 +58,24 @@ type Node struct {
 	Values   []Value // by Field.Index
 	Groups   string  // the options of what is unknown, with their brackets
 	Children []*Node // an anchor's contents or a pipeline's expansion
-	At       report.Span
 	Anchor   bool
 	Expanded bool // Children is the expansion
 
+	// Where it stands, or where the pipeline that added it does.
+	Origin *Origin     // nil if it came from no text
+	At     report.Span // the name
+	End    int         // of the whole element
+
 	// Unchecked marks default values that Schema.Check has yet to see.
 	Unchecked bool
+}
+
+// Origin is a text that nodes were read from, and how it was read, so that an edit
+// of those nodes can be read in the same way.
+type Origin struct {
+	File, Text   string
+	Table        Table
+	AllowUnknown bool
 }
 
 // Equal reports whether two nodes mean the same.
@@ -88,33 +84,29 @@ func (n *Node) Equal(m *Node) bool {
 		slices.EqualFunc(n.Values, m.Values, Value.Equal) && slices.EqualFunc(n.Children, m.Children, (*Node).Equal)
 }
 
-// Hollow reports whether n is an anchor that holds nothing, and so means nothing.
-func (n *Node) Hollow() bool { return n.Anchor && len(n.Children) == 0 && n.Groups == "" }
+// IsEmptyAnchor reports whether n is an anchor that holds nothing, and so means nothing.
+func (n *Node) IsEmptyAnchor() bool { return n.Anchor && len(n.Children) == 0 && n.Groups == "" }
 
-// Table is a set of entries.
-type Table interface {
-	Lookup(name string) *Entry // by name or alias; nil if there is none
-	Names() []string           // sorted, without aliases
-	Dialects() []string        // of a catalog's tool
+// DropEmptyAnchors removes the empty anchors from nodes, in place. At the top of a
+// pipeline one stays if nothing else would, since no text is empty.
+func DropEmptyAnchors(nodes []*Node, top bool) []*Node {
+	allEmpty := !slices.ContainsFunc(nodes, func(n *Node) bool { return !n.IsEmptyAnchor() })
+	if top && allEmpty && len(nodes) > 0 {
+		return nodes[:1]
+	}
+	return slices.DeleteFunc(nodes, (*Node).IsEmptyAnchor)
 }
 
-// Declared is a table of Go declarations, by name and alias.
-type Declared map[string]*Entry
-
-// Lookup implements Table.
-func (d Declared) Lookup(name string) *Entry { return d[name] }
-
-// Dialects implements Table.
-func (Declared) Dialects() []string { return nil }
-
-// Names implements Table.
-func (d Declared) Names() []string {
-	var names []string
-	for name, e := range d {
-		if name == e.Name {
-			names = append(names, name)
-		}
+// Same reports whether two entries are one pass. It also accepts the same pass from
+// two copies of a catalog, such as the built-in one and the one that a generated
+// package carries.
+func (e *Entry) Same(other *Entry) bool {
+	if e == other {
+		return true
 	}
-	slices.SortFunc(names, strings.Compare)
-	return names
+	if e == nil || other == nil || !e.FromCatalog() || !other.FromCatalog() {
+		return false
+	}
+	sameField := func(f, g *Field) bool { return f.Name == g.Name && f.Type() == g.Type() }
+	return e.Name == other.Name && e.Tool == other.Tool && slices.EqualFunc(e.Fields, other.Fields, sameField)
 }

@@ -72,10 +72,7 @@ type Field struct {
 
 	LLVMField
 
-	// Set by NewSchema.
-	Index       int    // in Schema.Fields, and so in a node's values
-	Plain       bool   // the key holds one line for it, which the value alone decides
-	DefaultLine string // that line when the option is not given
+	Index int // in Schema.Fields, and so in a node's values; set by NewSchema
 }
 
 // Type names the field's type for people, as "int64" or "list<string>".
@@ -92,6 +89,10 @@ func (f *Field) Type() string {
 
 // Nests reports whether the field's values hold options or passes of their own.
 func (f *Field) Nests() bool { return f.Kind == Struct || f.Kind == Pipeline }
+
+// HasInputs reports whether a value of the field can point outside the text: at
+// a file, at the host, or at passes that do.
+func (f *Field) HasInputs() bool { return f.File || f.HoldsPipeline || f.Host != nil }
 
 // AsksHost reports whether the value, given as text, depends on the machine.
 func (f *Field) AsksHost(text string) bool {
@@ -115,7 +116,6 @@ type Schema struct {
 
 	byName      map[string]*Field
 	hasRequired bool
-	blocks      blocks
 }
 
 // NewSchema checks the names of the fields and takes them over.
@@ -133,10 +133,9 @@ func NewSchema(fields []*Field) (*Schema, error) {
 			}
 			s.byName[name] = f
 		}
-		f.Index, s.Defaults[i] = i, f.Default
+		f.Index = i
+		s.Defaults[i] = f.Default
 		s.hasRequired = s.hasRequired || f.Required
-		f.Plain = !f.Nests() && !f.File && !f.HoldsPipeline && f.Host == nil
-		f.DefaultLine = string(f.AppendKeyLine(nil, &f.Default))
 	}
 	return s, nil
 }

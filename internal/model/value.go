@@ -1,11 +1,6 @@
 package model
 
-import (
-	"slices"
-	"strconv"
-	"strings"
-	"time"
-)
+import "slices"
 
 // Value is the value of an option.
 //
@@ -66,79 +61,29 @@ func (f *Field) Each(v Value) []Value {
 	return []Value{v}
 }
 
-// AppendKeyLine appends the line of the key text that states v. For a field that
-// nests, it is the heading of the lines that follow.
-func (f *Field) AppendKeyLine(b []byte, v *Value) []byte {
-	switch {
-	case v.Present:
-		b = append(b, "option "...)
-	case f.ToolDefault.Present:
-		b, v = append(b, "default "...), &f.ToolDefault
-	default:
-		b = append(b, "unset "...)
+// MapPipelines returns values with the pipeline that each option holds, also inside
+// lists and structs, replaced by what change makes of it. values stays as it is.
+func (s *Schema) MapPipelines(values []Value, change func(*Field, []*Node) []*Node) []Value {
+	if !slices.ContainsFunc(s.Fields, (*Field).Nests) {
+		return values
 	}
-	b = append(b, f.Name...)
-	if v.Present && !f.Nests() {
-		b = f.AppendLiteral(append(b, " = "...), v)
-	}
-	return append(b, '\n')
-}
-
-// AppendLiteral appends a present value that does not nest, as the key text has it.
-func (f *Field) AppendLiteral(b []byte, v *Value) []byte {
-	if !f.List && f.Kind != Unknown {
-		return f.appendItem(b, v)
-	}
-	b = append(b, '[')
-	for i := range v.Items {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = f.appendItem(b, &v.Items[i])
-	}
-	return append(b, ']')
-}
-
-func (f *Field) appendItem(b []byte, v *Value) []byte {
-	switch f.Kind {
-	case Bool, Int, Uint, Float:
-		return append(b, v.Text...)
-	case Duration:
-		d, _ := time.ParseDuration(v.Text) // canonical text always parses
-		return append(strconv.AppendInt(b, int64(d), 10), "ns"...)
-	case Map:
-		b = append(b, '{')
-		for i := range v.Items {
-			if i > 0 {
-				b = append(b, ",:"[i%2])
-			}
-			b = AppendQuoted(b, v.Items[i].Text)
-		}
-		return append(b, '}')
-	}
-	if !v.Present {
-		return append(b, "bare"...)
-	}
-	return AppendQuoted(b, v.Text)
-}
-
-// AppendQuoted appends s in the key text's quoting. It works on bytes and yields
-// ASCII, because Go's own quoting changes with the Unicode version.
-func AppendQuoted(b []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	b = append(b, '"')
-	done := 0
-	for i := range len(s) {
-		c := s[i]
-		if ' ' <= c && c <= '~' && c != '"' && c != '\\' {
+	values = slices.Clone(values)
+	for i, f := range s.Fields {
+		if !f.Nests() || !values[i].Present {
 			continue
 		}
-		b, done = append(b, s[done:i]...), i+1
-		if strings.IndexByte(`"\`, c) >= 0 {
-			b = append(b, '\\', c)
-		} else {
-			b = append(b, '\\', 'x', hex[c>>4], hex[c&15])
+		items := values[i : i+1]
+		if f.List {
+			items = slices.Clone(values[i].Items)
+			values[i].Items = items
+		}
+		for j := range items {
+			if f.Kind == Struct {
+				items[j].Items = f.Struct.MapPipelines(items[j].Items, change)
+			} else {
+				items[j].Nodes = change(f, items[j].Nodes)
+			}
 		}
 	}
-	return append(append(b, s[done:]...), '"')
+	return values
 }

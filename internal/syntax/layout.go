@@ -1,72 +1,124 @@
 package syntax
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // width is the column past which a pass's options go on lines of their own.
 const width = 100
 
-// Layout prints the tokens and comments of a valid spec with one element a line.
-// It keeps single blank lines and drops trailing commas. It gives up, returning
-// false, once the text outgrows MaxSize.
-func Layout(src string, tokens, comments []Token) (string, bool) {
-	p := layout{src: src, comments: comments}
-	tokens = WithoutTrailingCommas(tokens)
-	for i := 0; i < len(tokens) && p.out.Len() <= MaxSize; i++ {
-		switch t := tokens[i]; t.Kind {
-		case Name:
-			p.line(t)
-		case LParen:
-			p.write(t)
-			p.depth++
-		case RParen:
-			p.close(t, tokens[i-1].Kind != LParen)
-		case Open:
-			end := i
-			for tokens[end].Kind != Close {
-				end++
-			}
-			p.group(tokens[i : end+1])
-			i = end
-		default:
-			p.write(t)
-		}
-	}
-	p.flush(len(src))
+// Layout prints a valid spec with one element a line. It keeps comments and single
+// blank lines, and drops trailing commas. It gives up, returning false, once the
+// text outgrows MaxSize.
+func Layout(spec *Spec, kept KeptGaps) (string, bool) {
+	p := layout{src: spec.Source, comments: spec.Comments, kept: kept}
+	p.elements(spec.Elements)
+	p.commentsBefore(len(p.src))
 	p.out.WriteByte('\n')
 	return p.out.String(), p.out.Len() <= MaxSize
 }
 
-// WithoutTrailingCommas returns the tokens that formatting keeps.
-func WithoutTrailingCommas(tokens []Token) []Token {
-	return slices.DeleteFunc(slices.Clone(tokens), func(t Token) bool { return t.Kind == LastComma })
-}
+// piece is what a layout has written last, as far as the next line depends on it.
+type piece uint8
+
+const (
+	nothing piece = iota
+	opener
+	comment
+	other
+)
 
 type layout struct {
-	src       string
-	comments  []Token // those not yet written
+	src      string
+	comments []Span // those not yet written
+	kept     KeptGaps
+
 	out       strings.Builder
 	depth     int
-	lineStart int  // in out
-	done      int  // in src: the end of what has been written
-	last      Kind // of what has been written
+	lineStart int // in out
+	done      int // in src: the end of what has been written
+	last      piece
 }
 
-func (p *layout) write(t Token) {
-	p.out.WriteString(t.In(p.src))
-	p.done, p.last = max(p.done, t.End), t.Kind
+func (p *layout) elements(elements []Element) {
+	for i := 0; i < len(elements) && p.out.Len() <= MaxSize; i++ {
+		e := &elements[i]
+		p.line(e.Name)
+		for j := range e.Groups {
+			p.group(&e.Groups[j])
+		}
+		if e.Body != nil {
+			p.open(e.Body.Open)
+			p.elements(e.Body.Elements)
+			p.close(e.Body.Close, len(e.Body.Elements) > 0)
+		}
+		if i < len(elements)-1 {
+			p.write(e.Comma, other)
+		}
+	}
 }
 
-// gap returns the source between what has been written and offset.
-func (p *layout) gap(offset int) string { return p.src[min(p.done, offset):offset] }
-
-func (p *layout) newline(blank bool) {
-	if p.last == 0 {
+func (p *layout) group(group *Group) {
+	line := linePrinter{src: p.src, kept: p.kept}
+	line.group(group)
+	fits := p.out.Len()-p.lineStart+line.Len() < width || len(group.Options) < 2
+	// Angle brackets may be LLVM's, which takes no white space, so length alone
+	// does not break them.
+	if (fits || group.Angled(p.src)) && !p.hasCommentBefore(group.Close.Start) {
+		p.out.WriteString(line.String())
+		p.done = group.Close.End
+		p.last = other
 		return
 	}
-	if blank && p.last != LParen && p.last != Open {
+	p.open(group.Open)
+	for _, option := range group.Options {
+		switch {
+		case option.Blank():
+		case p.kept[p.done]:
+			p.write(Span{Start: p.done, End: option.Value.End}, other)
+		default:
+			p.line(option.Span())
+		}
+		if option.Semicolon {
+			p.out.WriteByte(';')
+			p.last = other
+		}
+	}
+	p.close(group.Close, true)
+}
+
+func (p *layout) write(text Span, kind piece) {
+	p.out.WriteString(text.In(p.src))
+	p.done = max(p.done, text.End)
+	p.last = kind
+}
+
+func (p *layout) open(bracket Span) {
+	p.write(bracket, opener)
+	p.depth++
+}
+
+// close ends an indented block, on a line of its own unless the block is empty.
+func (p *layout) close(bracket Span, filled bool) {
+	filled = filled || p.hasCommentBefore(bracket.Start)
+	p.commentsBefore(bracket.Start)
+	p.depth--
+	if filled {
+		p.newline(false)
+	}
+	p.write(bracket, other)
+}
+
+// line starts a line with text, after the comments that precede it.
+func (p *layout) line(text Span) {
+	p.commentsBefore(text.Start)
+	p.newline(p.blankLineBefore(text))
+	p.write(text, other)
+}
+
+func (p *layout) newline(blank bool) {
+	if p.last == nothing {
+		return
+	}
+	if blank && p.last != opener {
 		p.out.WriteByte('\n')
 	}
 	p.out.WriteByte('\n')
@@ -74,63 +126,25 @@ func (p *layout) newline(blank bool) {
 	p.out.WriteString(strings.Repeat("  ", p.depth))
 }
 
-func (p *layout) blankBefore(t Token) bool { return strings.Count(p.gap(t.Start), "\n") > 1 }
+// gap returns the source between what has been written and offset.
+func (p *layout) gap(offset int) string { return p.src[min(p.done, offset):offset] }
 
-// line starts a line with t, after the comments that precede it.
-func (p *layout) line(t Token) {
-	p.flush(t.Start)
-	p.newline(p.blankBefore(t))
-	p.write(t)
-}
+func (p *layout) blankLineBefore(text Span) bool { return strings.Count(p.gap(text.Start), "\n") > 1 }
 
-func (p *layout) commentBefore(offset int) bool {
+func (p *layout) hasCommentBefore(offset int) bool {
 	return len(p.comments) > 0 && p.comments[0].Start < offset
 }
 
-// flush writes the comments before offset. One that shared a line still does.
-func (p *layout) flush(offset int) {
-	for ; p.commentBefore(offset); p.comments = p.comments[1:] {
-		comment := p.comments[0]
-		if p.last == 0 || p.last == Comment || strings.ContainsAny(p.gap(comment.Start), "\r\n") {
-			p.newline(p.blankBefore(comment))
+// commentsBefore writes the comments before offset. One that shared a line still does.
+func (p *layout) commentsBefore(offset int) {
+	for p.hasCommentBefore(offset) {
+		text := p.comments[0]
+		p.comments = p.comments[1:]
+		if p.last == nothing || p.last == comment || strings.ContainsAny(p.gap(text.Start), "\r\n") {
+			p.newline(p.blankLineBefore(text))
 		} else {
 			p.out.WriteByte(' ')
 		}
-		comment.Span = Trim(p.src, comment.Span)
-		p.write(comment)
+		p.write(Trim(p.src, text), comment)
 	}
-}
-
-// close ends an indented block, on a line of its own unless the block is empty.
-func (p *layout) close(t Token, filled bool) {
-	filled = filled || p.commentBefore(t.Start)
-	p.flush(t.Start)
-	p.depth--
-	if filled {
-		p.newline(false)
-	}
-	p.write(t)
-}
-
-func (p *layout) group(tokens []Token) {
-	open, inner, closer := tokens[0], tokens[1:len(tokens)-1], tokens[len(tokens)-1]
-	text := Join(p.src, tokens)
-	fits := p.out.Len()-p.lineStart+len(text) < width || len(inner) < 2
-	// Angle brackets may be LLVM's, which takes no white space, so length alone
-	// does not break them.
-	if (fits || p.src[open.Start] == '<') && !p.commentBefore(closer.Start) {
-		p.out.WriteString(text)
-		p.done, p.last = closer.End, Close
-		return
-	}
-	p.write(open)
-	p.depth++
-	for _, t := range inner {
-		if t.Kind == Semicolon {
-			p.write(t)
-		} else {
-			p.line(t)
-		}
-	}
-	p.close(closer, true)
 }

@@ -1,180 +1,240 @@
 package syntax
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
-// Lexer turns text into tokens. It also matches brackets, because it has to
-// bound the nesting before the grammar recurses.
-type Lexer struct {
-	Source string
-	Report *report.List
-	Strict bool // report what mlir-opt itself would not take
+// Kind is the kind of a token.
+type Kind uint8
 
-	Tokens, Comments []Token
+// The kinds of token.
+const (
+	Name Kind = iota + 1
+	Comma
+	LParen
+	RParen
+	Open  // { or <
+	Close // } or >
+	Key
+	Equals
+	Value
+	Semicolon
+)
 
-	at, end int
+// Token is one token. An empty one stands for something that the text lacks.
+type Token struct {
+	Span
+	Kind Kind
 }
 
-// Spec reads the elements in the span, which lies depth levels deep. After false,
-// the reason is in the report and the tokens are of no use.
-func (l *Lexer) Spec(in Span, depth int) bool {
-	l.at, l.end = in.Start, in.End
-	parens := make([]int, 0, 8)
+// lexer turns text into tokens. It is written by hand because MLIR's quoting is not
+// regular, and because it has to match brackets to bound the nesting.
+//
+// It reports brackets that do not match, and mends them in the tokens, so that the
+// grammar takes whatever it yields.
+type lexer struct {
+	Parser
+	src     string
+	at, end int
+
+	tokens   []Token
+	comments []Span
+	damaged  map[int]bool // the offsets of groups and names that a reported problem affects
+	counted  int          // towards maxTokens
+}
+
+func (p Parser) newLexer(in Span) *lexer {
+	// Nested text may be one long token at each of many levels, so the guess is capped.
+	expected := min((in.End-in.Start)/5+4, 1024)
+	return &lexer{Parser: p, src: p.Report.Source, at: in.Start, end: in.End, tokens: make([]Token, 0, expected)}
+}
+
+// spec reads elements that lie depth levels deep. It returns false past a limit.
+func (l *lexer) spec(depth int) bool {
+	var parens []int
+	ranOut := false // a group has taken the rest of the text, and with it any `)`
 	for l.skipLayout(); l.at < l.end; l.skipLayout() {
-		here := Span{Start: l.at, End: l.at + 1}
-		switch c := l.Source[l.at]; c {
+		if l.overLimit() {
+			return false
+		}
+		switch l.src[l.at] {
 		case ',':
-			l.emit(Comma)
+			l.supplyNameUnless(Name, Close, RParen)
+			l.take(Comma)
 		case '(':
-			if parens = append(parens, l.at); depth+len(parens) > MaxDepth {
-				TooDeep(l.Report, here)
+			if depth+len(parens) >= MaxDepth {
+				TooDeep(l.Report, l.here())
 				return false
 			}
-			if last := l.last(); last == 0 || last == Comma || last == LParen {
-				l.Tokens = append(l.Tokens, Token{Kind: Name, Span: Span{Start: l.at, End: l.at}})
-			}
-			l.emit(LParen)
-		case ')':
-			if len(parens) == 0 {
-				return l.stray(parens)
-			}
-			parens = parens[:len(parens)-1]
-			l.trailingComma()
-			l.emit(RParen)
+			parens = append(parens, l.at)
+			l.supplyNameUnless(Name, Close)
+			l.take(LParen)
 		case '{', '<':
-			if !l.group(c) {
+			l.supplyNameUnless(Name, Close)
+			if !l.group() {
 				return false
 			}
-		case '}', '>':
-			return l.stray(parens)
+			ranOut = l.tokens[len(l.tokens)-1].Empty()
+		case ')', '}', '>':
+			parens = l.closeBody(parens)
 		default:
 			l.name()
 		}
 	}
-	if len(parens) > 0 {
-		l.unclosed(parens[len(parens)-1], "add a `)` where its passes end")
-		return false
+	if len(parens) > 0 && !ranOut {
+		l.unclosed(parens[len(parens)-1], "add a `)` where its passes end", strings.Repeat(")", len(parens)))
 	}
-	l.trailingComma()
-	return true
+	for range parens {
+		l.emit(RParen, At(l.end))
+	}
+	return !l.overLimit()
 }
 
-// TooDeep reports nesting past the limit.
-func TooDeep(list *report.List, at Span) {
-	list.Errorf(at, report.Limit, "the nesting is deeper than the limit of %d levels", MaxDepth).Hint =
-		"anchors, nested option values and expansions each count as a level"
-}
+func (l *lexer) here() Span { return Span{Start: l.at, End: l.at + 1} }
 
-func (l *Lexer) emit(kind Kind) {
-	l.Tokens = append(l.Tokens, Token{Kind: kind, Span: Span{Start: l.at, End: l.at + 1}})
+func (l *lexer) emit(kind Kind, at Span) { l.tokens = append(l.tokens, Token{Span: at, Kind: kind}) }
+
+// take emits the byte at hand as a token.
+func (l *lexer) take(kind Kind) {
+	l.emit(kind, l.here())
+	l.counted++
 	l.at++
 }
 
-func (l *Lexer) last() Kind {
-	if len(l.Tokens) == 0 {
+func (l *lexer) last() Kind {
+	if len(l.tokens) == 0 {
 		return 0
 	}
-	return l.Tokens[len(l.Tokens)-1].Kind
+	return l.tokens[len(l.tokens)-1].Kind
 }
 
-var endsName = func() (table [256]bool) {
-	for _, c := range ",(){}<> \t\n\v\f\r" {
-		table[c] = true
+func (l *lexer) overLimit() bool {
+	if l.counted <= maxTokens {
+		return false
 	}
-	return table
-}()
+	l.Report.Errorf(l.tokens[len(l.tokens)-1].Span, report.Limit,
+		"the spec has more than the limit of %d names, options, commas and brackets", maxTokens)
+	return true
+}
 
-// Words yields every run of text that could be the name of a pass, also inside
-// quotes and option values. The text need not be valid.
-func Words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		start := 0
-		for i := 0; i <= len(text); i++ {
-			if i < len(text) && !endsName[text[i]] && strings.IndexByte(`="'`, text[i]) < 0 {
-				continue
-			}
-			if start < i && !yield(text[start:i]) {
-				return
-			}
-			start = i + 1
+func (l *lexer) damage(offset int) {
+	if l.damaged == nil {
+		l.damaged = map[int]bool{}
+	}
+	l.damaged[offset] = true
+}
+
+// supplyNameUnless starts an element with an empty name, unless the last token is
+// one after which the element at hand can go on.
+func (l *lexer) supplyNameUnless(kinds ...Kind) {
+	for _, kind := range kinds {
+		if l.last() == kind {
+			return
 		}
 	}
+	l.emit(Name, At(l.at))
+	l.counted++
 }
 
-func (l *Lexer) name() {
-	src, i := l.Source[:l.end], l.at
-	for i < len(src) && !endsName[src[i]] && (src[i] != '/' || !strings.HasPrefix(src[i:], "//")) {
-		i++
+func endsName(c byte) bool {
+	switch c {
+	case ',', '(', ')', '{', '}', '<', '>':
+		return true
 	}
-	l.Tokens = append(l.Tokens, Token{Kind: Name, Span: Span{Start: l.at, End: i}})
-	l.at = i
+	return IsSpace(c)
 }
 
-// skipLayout passes white space and comments, and reports whether it saw a space.
-func (l *Lexer) skipLayout() (space bool) {
+func (l *lexer) atComment() bool {
+	return l.src[l.at] == '/' && !l.NoComments && strings.HasPrefix(l.src[l.at:l.end], "//")
+}
+
+func (l *lexer) name() {
+	start := l.at
+	for l.at < l.end && !endsName(l.src[l.at]) && !l.atComment() {
+		l.at++
+	}
+	l.emit(Name, Span{Start: start, End: l.at})
+	l.counted++
+}
+
+// skipLayout passes white space and comments.
+func (l *lexer) skipLayout() {
 	for l.at < l.end {
-		switch c := l.Source[l.at]; {
-		case IsSpace(c):
-			space = space || c == ' '
+		switch {
+		case IsSpace(l.src[l.at]):
 			l.at++
-		case c == '/' && strings.HasPrefix(l.Source[l.at:l.end], "//"):
-			length := strings.IndexAny(l.Source[l.at:l.end], "\r\n")
+		case l.atComment():
+			length := strings.IndexAny(l.src[l.at:l.end], "\r\n")
 			if length < 0 {
 				length = l.end - l.at
 			}
-			comment := Span{Start: l.at, End: l.at + length}
-			l.Comments = append(l.Comments, Token{Kind: Comment, Span: comment})
-			l.liberty(comment, "comments", "`pipeopt fmt --oneline` removes them")
-			l.at, space = comment.End, true
+			l.comments = append(l.comments, Span{Start: l.at, End: l.at + length})
+			l.at += length
 		default:
-			return space
+			return
 		}
 	}
-	return space
 }
 
-// liberty notes a use of something that only pipeopt allows.
-func (l *Lexer) liberty(at Span, what, hint string) {
-	if l.Strict {
-		l.Report.Errorf(at, report.NotMLIR, "mlir-opt does not take %s", what).Hint = hint
+// closeBody reads a closing bracket between elements, and returns the parentheses
+// that are still open.
+func (l *lexer) closeBody(parens []int) []int {
+	if len(parens) == 0 {
+		if !l.damaged[l.lastStart()] {
+			d := l.Report.Errorf(l.here(), report.Unclosed, "this `%c` closes nothing", l.src[l.at])
+			d.Hint = "remove it, or add the bracket that opens it"
+			d.Guess = report.Replace(l.here(), "")
+		}
+		l.at++
+		return nil
+	}
+	last := len(parens) - 1
+	if l.src[l.at] != ')' {
+		if l.damaged[l.lastStart()] { // the rest of a value that a quoted brace has cut
+			l.at++
+			return parens
+		}
+		l.mismatched(parens[last])
+	}
+	l.take(RParen)
+	return parens[:last]
+}
+
+func (l *lexer) lastStart() int {
+	if len(l.tokens) == 0 {
+		return -1
+	}
+	return l.tokens[len(l.tokens)-1].Start
+}
+
+// unclosed reports an opener, and proposes to add closers at the end if they are given.
+func (l *lexer) unclosed(opener int, hint, closers string) {
+	d := l.Report.Errorf(Span{Start: opener, End: opener + 1}, report.Unclosed, "this `%c` is never closed", l.src[opener])
+	d.Hint = hint
+	if closers != "" {
+		d.Guess = report.Replace(At(l.tokens[len(l.tokens)-1].End), closers)
 	}
 }
 
-func (l *Lexer) trailingComma() {
-	if l.last() == Comma {
-		comma := &l.Tokens[len(l.Tokens)-1]
-		comma.Kind = LastComma
-		l.liberty(comma.Span, "a trailing comma", "remove it")
-	}
-}
-
-func (l *Lexer) unclosed(opener int, hint string) {
-	l.Report.Errorf(Span{Start: opener, End: opener + 1}, report.Unclosed,
-		"this `%c` is never closed", l.Source[opener]).Hint = hint
-}
-
-// stray reports a closing bracket that belongs to none of the open ones.
-func (l *Lexer) stray(open []int) bool {
-	closer := l.Source[l.at]
-	if len(open) == 0 {
-		l.Report.Errorf(Span{Start: l.at, End: l.at + 1}, report.Unclosed, "this `%c` closes nothing", closer).Hint =
-			"remove it, or add the bracket that opens it"
-		return false
-	}
-	opener := open[len(open)-1]
-	l.Report.Errorf(Span{Start: opener, End: opener + 1}, report.Unclosed,
-		"this `%c` is closed by `%c`", l.Source[opener], closer).Hint =
-		"close it with `" + string(closerOf(l.Source[opener])) + "`, or remove the `" + string(closer) + "`"
-	return false
+// mismatched reports that the bracket at hand is not the partner of the opener.
+func (l *lexer) mismatched(opener int) {
+	found := string(l.src[l.at])
+	wanted := string(closerOf(l.src[opener]))
+	d := l.Report.Errorf(Span{Start: opener, End: opener + 1}, report.Unclosed, "this `%c` is closed by `%s`", l.src[opener], found)
+	d.Hint = "close it with `" + wanted + "`, or remove the `" + found + "`"
+	d.Guess = report.Replace(l.here(), wanted)
 }
 
 func closerOf(opener byte) byte {
-	if opener == '(' {
+	switch opener {
+	case '(':
 		return ')'
+	case '[':
+		return ']'
+	case '<':
+		return '>'
 	}
-	return opener + 2 // in ASCII, that holds for {, < and [
+	return '}'
 }

@@ -1,91 +1,127 @@
-// Package syntax holds the lexer, the syntax tree and the layout of the spec
-// language. It knows no pass names. The grammar is in pipeline/parse.go.
+// Package syntax holds the lexer, the syntax tree, the layout and the edits of the
+// spec language. It knows no pass names. The grammar is in pipeline/parse.go.
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
-// The limits of a spec. Real ones stay below 60 KB and 7 levels; these keep the
-// stack small and the memory far below a gigabyte.
-const (
-	MaxSize  = 1 << 20
-	MaxDepth = 64
-)
-
 // Span is a range of bytes in the whole source, also for text nested in a value.
 type Span = report.Span
 
-// Kind is the kind of a token.
-type Kind uint8
+// At returns the empty span at an offset.
+func At(offset int) Span { return Span{Start: offset, End: offset} }
 
-// The kinds of token.
-const (
-	Name Kind = iota + 1 // empty before the parenthesis of a nameless anchor
-	Comma
-	LastComma // before a `)` or the end
-	LParen
-	RParen
-	Open  // { or <
-	Close // } or >
-	Option
-	Semicolon
-	Comment
-)
-
-// Token is one token. An option is a single token, key and value together.
-type Token struct {
+// Spec is the tree of a text. Broken text has one too.
+type Spec struct {
 	Span
-	Eq   int32 // an option's key length if it has a `=`, else -1
-	Kind Kind
+	Source   string
+	Elements []Element
+	Comments []Span // each from its `//` to the end of its line
 }
 
-// Bare reports whether an option has no `=`.
-func (t Token) Bare() bool { return t.Eq < 0 }
-
-// Key returns an option's key as written.
-func (t Token) Key() Span {
-	if t.Bare() {
-		return t.Span
+// OuterAnchor returns the name of the anchor around all of s, or "" if there is none.
+func (s *Spec) OuterAnchor() string {
+	if len(s.Elements) != 1 || s.Elements[0].Body == nil {
+		return ""
 	}
-	return Span{Start: t.Start, End: t.Start + int(t.Eq)}
+	return s.Elements[0].Name.In(s.Source)
 }
 
-// Value returns an option's value as written, which is empty for a bare one.
-func (t Token) Value() Span {
-	return Span{Start: min(t.Key().End+1, t.End), End: t.End}
+// HasComment reports whether a comment starts inside the span.
+func (s *Spec) HasComment(in Span) bool {
+	next, _ := slices.BinarySearchFunc(s.Comments, in.Start, func(comment Span, offset int) int { return comment.Start - offset })
+	return next < len(s.Comments) && s.Comments[next].Start < in.End
 }
 
 // Element is a pass, a pipeline or an anchor.
 type Element struct {
-	Tokens []Token // the name, then each group of options with its brackets
-	Body   *Body   // nil unless the element is an anchor
+	Name   Span // empty for the anchor of `(cse)`
+	Groups []Group
+	Body   *Body // nil unless the element is an anchor
+	Comma  Span  // empty unless a comma follows
+
+	// Broken marks an element whose name or shape has been reported, so that there
+	// is nothing more to say of it.
+	Broken bool
+}
+
+// Span returns the place of e, without its comma.
+func (e *Element) Span() Span {
+	switch {
+	case e.Body != nil:
+		return Span{Start: e.Name.Start, End: e.Body.Close.End}
+	case len(e.Groups) > 0:
+		return Span{Start: e.Name.Start, End: e.Groups[len(e.Groups)-1].Close.End}
+	}
+	return e.Name
 }
 
 // Body is what an anchor holds.
 type Body struct {
-	Span     // between the parentheses
-	Elements []Element
+	Open, Close Span // Close is empty if the text ends first
+	Elements    []Element
 }
 
-// Name returns the place of the element's name.
-func (e Element) Name() Span { return e.Tokens[0].Span }
+// Inner returns the place between the parentheses.
+func (b *Body) Inner() Span { return Span{Start: b.Open.End, End: b.Close.Start} }
 
-// Groups returns the tokens of the element's options, with their brackets.
-func (e Element) Groups() []Token { return e.Tokens[1:] }
+// Group is the options between one pair of braces or angle brackets.
+type Group struct {
+	Open, Close Span // both empty for option text that has no brackets; Close too if the text ends first
+	Options     []Option
 
-// Join writes tokens with no layout but a space between neighbouring options.
-func Join(src string, tokens []Token) string {
-	var out strings.Builder
-	for i, t := range tokens {
-		if i > 0 && t.Kind == Option && tokens[i-1].Kind == Option {
-			out.WriteByte(' ')
-		}
-		out.WriteString(t.In(src))
+	// Broken marks a group whose options may not be those that were meant, because
+	// of a problem that has been reported.
+	Broken bool
+}
+
+// Span returns the place of g, with its brackets.
+func (g *Group) Span() Span { return Span{Start: g.Open.Start, End: g.Close.End} }
+
+// Inner returns the place between the brackets.
+func (g *Group) Inner() Span { return Span{Start: g.Open.End, End: g.Close.Start} }
+
+// Angled reports whether g stands in angle brackets.
+func (g *Group) Angled(src string) bool { return g.Open.In(src) == "<" }
+
+// Option is one `key` or `key=value`, as written: quotes and braces are still on.
+type Option struct {
+	Key       Span
+	Value     Span // for a bare key, empty and at the key's end
+	Semicolon bool // one follows
+}
+
+// Span returns the place of o, without its semicolon.
+func (o Option) Span() Span { return Span{Start: o.Key.Start, End: o.Value.End} }
+
+// Bare reports whether o has no `=`.
+func (o Option) Bare() bool { return o.Value.Start == o.Key.End }
+
+// Blank reports whether o is only the place before a semicolon, as in `<;a>`.
+func (o Option) Blank() bool { return o.Span().Empty() }
+
+// Gap returns the white space and comments between options[i] and the next option.
+// It is empty after the last option, and where a semicolon separates the two.
+func Gap(options []Option, i int) Span {
+	end := options[i].Value.End
+	if options[i].Semicolon || i+1 == len(options) {
+		return At(end)
 	}
-	return out.String()
+	return Span{Start: end, End: options[i+1].Key.Start}
+}
+
+// Walk calls visit for each element and then for those in its body.
+func Walk(elements []Element, visit func(*Element)) {
+	for i := range elements {
+		visit(&elements[i])
+		if body := elements[i].Body; body != nil {
+			Walk(body.Elements, visit)
+		}
+	}
 }
 
 // IsSpace reports whether MLIR trims c.
@@ -100,10 +136,33 @@ func IsName(s string) bool { return isWord(s, "_.$-+:") }
 func isWord(s, punctuation string) bool {
 	for i := range len(s) {
 		c := s[i]
-		letter := 'a' <= c|0x20 && c|0x20 <= 'z'
-		if !letter && (c < '0' || c > '9') && strings.IndexByte(punctuation, c) < 0 {
+		letter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		digit := '0' <= c && c <= '9'
+		if !letter && !digit && strings.IndexByte(punctuation, c) < 0 {
 			return false
 		}
 	}
 	return s != "" && s[0] != '-'
+}
+
+// SameElements reports whether two specs differ in nothing but layout, comments and
+// trailing commas.
+func SameElements(a, b *Spec) bool {
+	sameOption := func(x, y Option) bool {
+		return x.Span().In(a.Source) == y.Span().In(b.Source) && x.Semicolon == y.Semicolon
+	}
+	sameGroup := func(x, y Group) bool {
+		return x.Angled(a.Source) == y.Angled(b.Source) && slices.EqualFunc(x.Options, y.Options, sameOption)
+	}
+	var sameElement func(x, y Element) bool
+	sameElement = func(x, y Element) bool {
+		if x.Name.In(a.Source) != y.Name.In(b.Source) || !slices.EqualFunc(x.Groups, y.Groups, sameGroup) {
+			return false
+		}
+		if x.Body == nil || y.Body == nil {
+			return x.Body == y.Body
+		}
+		return slices.EqualFunc(x.Body.Elements, y.Body.Elements, sameElement)
+	}
+	return slices.EqualFunc(a.Elements, b.Elements, sameElement)
 }

@@ -3,8 +3,6 @@ package syntax
 import (
 	"iter"
 	"strings"
-
-	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
 // Whole returns the span of all of s.
@@ -38,6 +36,17 @@ func Unwrap(src string, s Span) Span {
 // Items yields the items of a list, each unwrapped. An empty span has none.
 func Items(src string, list Span) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
+		for item := range ItemsAsWritten(src, list) {
+			if !yield(Unwrap(src, item)) {
+				return
+			}
+		}
+	}
+}
+
+// ItemsAsWritten yields what stands between the commas of a list.
+func ItemsAsWritten(src string, list Span) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
 		if list.Start == list.End {
 			return
 		}
@@ -46,7 +55,7 @@ func Items(src string, list Span) iter.Seq[Span] {
 			if comma < 0 {
 				comma = list.End
 			}
-			if !yield(Unwrap(src, Span{Start: at, End: comma})) {
+			if !yield(Span{Start: at, End: comma}) {
 				return
 			}
 			at = comma + 1
@@ -123,9 +132,8 @@ func Protect(value string, place Place, braces bool) (spelling string, tight, ok
 }
 
 func fitsAsValue(s string) (fits, closed bool) {
-	text := "=" + s
-	scan := optionScan{Lexer: &Lexer{Source: text, Report: &report.List{}, end: len(text)}}
-	fits = scan.option() && scan.at == len(text)
+	scan, ok := scanOptions("=" + s)
+	fits = ok && scan.counted == 1 && scan.tokens[len(scan.tokens)-1].End == scan.end
 	return fits, !scan.loose && Balanced(s)
 }
 

@@ -128,7 +128,7 @@ func TestViewOfACatalogPass(t *testing.T) {
 		t.Errorf("%s has another key than its text", must(inline.Text(&options)))
 	}
 	for flag, want := range map[string]string{
-		"--max-iterations=2": "cannot hold the option `max-iterations`", "--op-pipelines=cse": "an anchor around each",
+		"--max-iterations=2": "cannot hold the option `max-iterations`", "--op-pipelines=cse": "needs an anchor around it",
 	} {
 		if _, err := config.Load(inline, &options, gflags(flag)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", flag, err, want)

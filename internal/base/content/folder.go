@@ -11,7 +11,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
 // maxRepeats bounds the lines that a listing has because links lead to a folder
@@ -128,7 +128,7 @@ func (w *walker) item(dir, resolvedDir string, entry fs.DirEntry) (item, error) 
 func (f *folder) list(out io.Writer, relative string) {
 	for _, it := range f.items {
 		inside := path.Join(relative, it.name)
-		quoted := model.AppendQuoted(nil, inside)
+		quoted := printable.AppendQuoted(nil, inside)
 		if it.folder == nil {
 			fmt.Fprintf(out, "file %s %s\n", quoted, it.sum)
 			continue

@@ -49,3 +49,21 @@ func Quote(s string) string {
 	}
 	return "`" + Line(s) + "`"
 }
+
+// AppendQuoted appends s between double quotes. It works on bytes and yields ASCII,
+// because Go's own quoting changes with the Unicode version, and keys depend on this.
+func AppendQuoted(b []byte, s string) []byte {
+	const hex = "0123456789abcdef"
+	b = append(b, '"')
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '"' || c == '\\':
+			b = append(b, '\\', c)
+		case c < ' ' || c > '~':
+			b = append(b, '\\', 'x', hex[c>>4], hex[c&15])
+		default:
+			b = append(b, c)
+		}
+	}
+	return append(b, '"')
+}

@@ -33,6 +33,7 @@ const (
 const (
 	UnknownAnchor   Code = "unknown-anchor"
 	RepeatedAnchor  Code = "repeated-anchor"
+	NotInTool       Code = "not-in-tool"
 	Unschedulable   Code = "unschedulable"
 	CommaInValue    Code = "comma-in-value"
 	NoSpace         Code = "no-space"

@@ -4,6 +4,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,6 +29,9 @@ var Nowhere = Span{-1, -1}
 // In returns the part of src that s covers.
 func (s Span) In(src string) string { return src[s.Start:s.End] }
 
+// Empty reports whether s covers nothing.
+func (s Span) Empty() bool { return s.Start == s.End }
+
 // List holds the diagnostics for Source.
 type List struct {
 	File, Source string
@@ -36,9 +40,13 @@ type List struct {
 	// warnings of code PipelineString, and goes in front of their messages.
 	Demote string
 
+	// CountOnly keeps no diagnostic, for a trial that only asks whether a text is valid.
+	CountOnly bool
+
 	items            []diag.Diagnostic
 	errors, warnings int
 	demoted          int
+	silenced         map[Code]bool
 	discard          diag.Diagnostic
 }
 
@@ -70,6 +78,8 @@ func (l *List) Add(at Span, d diag.Diagnostic) {
 	added.Option = d.Option
 	added.Edit = d.Edit
 	added.Guess = d.Guess
+	added.Related = d.Related
+	added.Cause = d.Cause
 }
 
 // Replace returns the edit that puts text in place of a span. [Locate] fills in
@@ -79,7 +89,7 @@ func Replace(at Span, text string) diag.Edit {
 }
 
 func (l *List) add(count int, severity diag.Severity, at Span, code Code, format string, args []any) *diag.Diagnostic {
-	if count > Most {
+	if count > Most || l.CountOnly {
 		return &l.discard
 	}
 	l.items = append(l.items, diag.Diagnostic{
@@ -93,10 +103,22 @@ func (l *List) add(count int, severity diag.Severity, at Span, code Code, format
 // ask before they work out a costly hint.
 func (l *List) Kept(d *diag.Diagnostic) bool { return d != &l.discard }
 
+// Full reports whether further errors, or further warnings, are only counted.
+func (l *List) Full() bool { return l.CountOnly || l.errors > Most || l.warnings > Most }
+
 // Errors returns how many errors there have been, demoted ones included.
 func (l *List) Errors() int { return l.errors + l.demoted }
 
-// Finish hands the warnings to warn, unless that is nil or the source silences
+// Silence hides the warnings that a comment names after "pipeopt:ignore".
+func (l *List) Silence(comment string) {
+	if l.silenced == nil {
+		l.silenced = Silenced(comment)
+		return
+	}
+	maps.Copy(l.silenced, Silenced(comment))
+}
+
+// Finish hands the warnings to warn, unless that is nil or a comment has silenced
 // them, and returns the errors as a *diag.Error, or nil if there are none.
 func (l *List) Finish(warn func(diag.Diagnostic)) error {
 	if l.errors == 0 && (l.warnings == 0 || warn == nil) {
@@ -107,18 +129,21 @@ func (l *List) Finish(warn func(diag.Diagnostic)) error {
 	if l.errors > Most {
 		l.items = append(l.items, overflow(diag.SeverityError, l.errors, l.File))
 	}
-	silenced := Silenced(l.Source)
 	shown := 0
 	var errs []diag.Diagnostic
 	for _, d := range l.items {
 		if d.Severity == diag.SeverityError {
 			errs = append(errs, d)
-		} else if warn != nil && !silenced[d.Code] {
+		} else if warn != nil && !l.silenced[d.Code] {
+			if d.Code == PipelineString && !d.Edit.IsZero() {
+				// The pass has carried on without this text, so any mend changes what it compiles.
+				d.Edit, d.Guess = diag.Edit{}, d.Edit
+			}
 			warn(d)
 			shown++
 		}
 	}
-	if l.warnings > Most && shown > 0 && !silenced[TooMany] {
+	if l.warnings > Most && shown > 0 && !l.silenced[TooMany] {
 		warn(overflow(diag.SeverityWarning, l.warnings, l.File))
 	}
 	if errs == nil {

@@ -117,7 +117,6 @@ func (t *Table) Lookup(name string) *model.Entry {
 			s.entry = decodeTrusted(s.source, s.pipeline, t.header.Language)
 		}
 		t.adopt(s.entry)
-		s.entry.Seal()
 	})
 	return s.entry
 }

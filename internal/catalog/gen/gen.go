@@ -12,6 +12,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/keytext"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
@@ -155,7 +156,7 @@ func notes(f *model.Field) []string {
 		notes = append(notes, "It names an input, whose content enters the key.")
 	}
 	if f.ToolDefault.Present {
-		notes = append(notes, "Unset, the tool uses "+string(f.AppendLiteral(nil, &f.ToolDefault))+".")
+		notes = append(notes, "Unset, the tool uses "+keytext.Literal(f, f.ToolDefault)+".")
 	}
 	return notes
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
@@ -135,7 +136,7 @@ func defaultText(f *model.Field) string {
 	for _, v := range f.Each(f.ToolDefault) {
 		text := v.Text
 		if text == "" || strings.ContainsAny(text, ` ,"{}`) {
-			text = string(model.AppendQuoted(nil, text))
+			text = string(printable.AppendQuoted(nil, text))
 		}
 		items = append(items, text)
 	}
@@ -154,7 +155,7 @@ func marks(f *model.Field) string {
 		names = append(names, "holds_pipeline")
 	}
 	for _, pattern := range f.Host {
-		names = append(names, "host "+string(model.AppendQuoted(nil, pattern)))
+		names = append(names, "host "+string(printable.AppendQuoted(nil, pattern)))
 	}
 	return set(names)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/keytext"
 	"github.com/pipeopt/pipeopt/internal/keytext/keydiff"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -120,8 +121,8 @@ func (a *App) keyText(cmd *cobra.Command, o operand, name, anchor string, parts 
 			return "", err
 		}
 	}
-	if keydiff.IsKeyText(s.text) {
-		return keydiff.Restore(s.text, s.name)
+	if keytext.IsKeyText(s.text) {
+		return keytext.Restore(s.text, s.name)
 	}
 	p, err := a.resolve(s, anchor)
 	if err != nil {
@@ -146,8 +147,8 @@ func (a *App) readOperand(path string) (s spec, err error) {
 	var start strings.Builder
 	decoded, _ := io.ReadAll(io.LimitReader(textfile.Decode(io.TeeReader(in, &start)), 1024)) // a failure will come again
 	limit := syntax.MaxSize
-	if keydiff.IsKeyText(string(decoded)) {
-		limit = keydiff.MaxSize
+	if keytext.IsKeyText(string(decoded)) {
+		limit = keytext.MaxSize
 	}
 	s.text, err = textfile.Read(io.MultiReader(strings.NewReader(start.String()), in), s.name, limit)
 	return s, err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/keytext"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/canon"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -114,7 +115,7 @@ func showValue(f *model.Field, v model.Value) string {
 	case err != nil && f.Nests():
 		return "(has no text)"
 	case err != nil || f.Kind == model.Unknown:
-		return string(f.AppendLiteral(nil, &v))
+		return keytext.Literal(f, v)
 	case text != "":
 		return text
 	case f.List || f.Nests() || f.Kind == model.Map:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // compareGroups returns at least one change between two spellings of the options
@@ -54,14 +55,20 @@ func subject(word string) string {
 	return strings.TrimPrefix(name, "no-")
 }
 
-func words(groups string) (options []string) {
-	lexer := syntax.Lexer{Source: groups, Report: &report.List{}}
-	if !lexer.Spec(syntax.Whole(groups), 0) {
+func words(groups string) []string {
+	parser := syntax.Parser{Grammar: syntax.GrammarOf(pipeline.Registry{}), Report: &report.List{Source: groups, CountOnly: true}}
+	spec := parser.Spec(syntax.Whole(groups), 0)
+	if spec == nil {
 		return []string{groups}
 	}
-	for _, t := range lexer.Tokens {
-		if t.Kind == syntax.Option {
-			options = append(options, t.In(groups))
+	var options []string
+	for _, e := range spec.Elements {
+		for _, group := range e.Groups {
+			for _, option := range group.Options {
+				if !option.Blank() {
+					options = append(options, option.Span().In(groups))
+				}
+			}
 		}
 	}
 	return options

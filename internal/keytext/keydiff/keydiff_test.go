@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/keytext"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/passes"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -100,33 +102,7 @@ func TestManyEdits(t *testing.T) {
 	}
 }
 
-func TestRestore(t *testing.T) {
-	text := keyText(t, `builtin.module(pipeline{vectorize},inline{op-pipelines=func.func(cse)},u{"é" \},nvvm-attach-target{chip="a b"})`,
-		pipeline.Part("a b", "c\n"), pipeline.EnvPart("PIPEOPT_NOT_SET"))
-	for _, saved := range []string{text, strings.TrimSpace(text), strings.ReplaceAll(text, "\n", "\r"), "\n    " + strings.ReplaceAll(text, "\n", " \r\n\n    ")} {
-		if got, err := Restore(saved, "k"); got != text || err != nil || !IsKeyText(saved) {
-			t.Errorf("%q came back as %q, %v", saved, got, err)
-		}
-	}
-	deep := header
-	for i := range maxDepth + 2 {
-		deep += "\n" + strings.Repeat("  ", i) + "item"
-	}
-	for saved, want := range map[string]string{
-		"pipeopt-key 2\n":                             "k:1:1: error: this pipeopt reads `pipeopt-key 1`, not `pipeopt-key 2`",
-		header + "\nanchor a\n\titem":                 "k:3:2: error: a key text is indented",
-		header + "\nanchor a\n    item":               "k:3:5: error: a key text is indented",
-		header + "\npass a tool \"Debia":              "k:2:1: error: this is no line",
-		header + "\n" + header:                        "k:2:1: error: this is no line",
-		header + "\nanchor\u00a0a":                    "k:2:7: error: a key text is printable ASCII, but this is U+00A0",
-		header + strings.Repeat("\nitem", maxLines+1): "longer than the limit",
-		deep: "deeper than the limit",
-	} {
-		if _, err := Restore(saved, "k"); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.80q: got %v, want %s", saved, err, want)
-		}
-	}
-}
+const header = "pipeopt-key 1"
 
 // FuzzCompare checks that there is a change exactly when two texts differ. Each
 // byte of an input picks a line and its depth, so that every input is a key text.
@@ -137,11 +113,11 @@ func FuzzCompare(f *testing.F) {
 	}
 	text := func(t *testing.T, picks []byte) string {
 		saved, depth := header, -1
-		for _, pick := range picks[:min(len(picks), maxDepth)] {
+		for _, pick := range picks[:min(len(picks), syntax.MaxDepth)] {
 			depth = max(0, depth+1-int(pick>>4)%4)
 			saved += "\n" + strings.Repeat("  ", depth) + lines[pick%16]
 		}
-		restored, err := Restore(saved, "")
+		restored, err := keytext.Restore(saved, "")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,7 +2,6 @@
 package canon
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -87,16 +86,10 @@ func options(schema *model.Schema, values []model.Value) (string, error) {
 		}
 	}
 	text := strings.Join(words, " ")
-	if !allTight && !splitsInto(text, words) {
+	if !allTight && !syntax.SplitsInto(words) {
 		return "", unprintable(text, noEscapes)
 	}
 	return text, nil
-}
-
-func splitsInto(text string, words []string) bool {
-	lexer := syntax.Lexer{Source: text, Report: &report.List{}}
-	return lexer.Options(syntax.Whole(text)) &&
-		slices.EqualFunc(lexer.Tokens, words, func(t syntax.Token, word string) bool { return t.In(text) == word })
 }
 
 // Value returns the text of a present value, without the quotes or braces that

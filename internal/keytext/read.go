@@ -1,4 +1,4 @@
-package keydiff
+package keytext
 
 import (
 	"regexp"
@@ -14,9 +14,6 @@ import (
 const MaxSize = 16 << 20
 
 const (
-	format = "pipeopt-key "
-	header = format + "1"
-
 	// maxLines bounds the memory of a comparison, which goes by the line.
 	maxLines = 500_000
 

@@ -1,4 +1,4 @@
-package pipeline
+package resolve
 
 import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -9,9 +9,8 @@ import (
 // name a pass with 85 options, and a chain of pipelines that each add the next
 // twice needs 2^64 steps.
 const (
-	maxSteps   = 1 << 18  // that builders add
-	maxOptions = 1 << 20  // given or not, of all steps
-	maxKeyText = 32 << 20 // bytes, without the parts
+	maxSteps   = 1 << 18 // that builders add
+	maxOptions = 1 << 20 // given or not, of all steps
 )
 
 // budget counts what one pipeline has used. Once it is spent, all work stops.
@@ -22,7 +21,8 @@ type budget struct {
 
 // addSteps reports whether a builder may add that many steps.
 func (b *budget) addSteps(count int, list *report.List, at report.Span) bool {
-	if b.steps += count; b.steps > maxSteps && !b.spent {
+	b.steps += count
+	if b.steps > maxSteps && !b.spent {
 		b.spent = true
 		list.Errorf(at, report.Limit, "the pipeline expands to more than the limit of %d steps", maxSteps)
 	}
@@ -31,7 +31,8 @@ func (b *budget) addSteps(count int, list *report.List, at report.Span) bool {
 
 // addOptions reports whether there is room for one more set of these options.
 func (b *budget) addOptions(schema *model.Schema, list *report.List, at report.Span) bool {
-	if b.options += len(schema.Fields); b.options > maxOptions && !b.spent {
+	b.options += len(schema.Fields)
+	if b.options > maxOptions && !b.spent {
 		b.spent = true
 		list.Errorf(at, report.Limit, "the passes have more than the limit of %d options in all", maxOptions).Hint =
 			"an option counts whether it is given or not"

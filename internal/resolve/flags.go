@@ -1,4 +1,4 @@
-package pipeline
+package resolve
 
 import (
 	"cmp"
@@ -10,30 +10,23 @@ import (
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
-// ParseFlags reads mlir-opt's one-flag-per-pass form, as in
-// []string{"--affine-loop-tile=tile-size=4", "--cse"}, and nests each pass as the
-// tool would, under builtin.module or the [Anchor]. It also takes --pass-pipeline
-// or -p alone. Any other argument is an error.
-//
-// Diagnostics point into the arguments joined by spaces.
-func (reg *Registry) ParseFlags(args []string, with ...ParseOption) (*Pipeline, error) {
-	r := newResolver(strings.Join(args, " "), model.TableOf(reg), with)
-	var nodes []*model.Node
-	if _, ok := r.whole(); ok {
-		nodes = r.flags(r.splitFlags(args))
+// Flags resolves mlir-opt's one-flag-per-pass form. The text is args joined by spaces.
+func (r *Resolver) Flags(args []string) []*model.Node {
+	if _, ok := r.whole(); !ok {
+		return nil
 	}
-	return r.result(nodes)
+	return r.flags(r.splitFlags(args))
 }
 
 // passFlag is one flag, with its dashes left out of the name.
 type passFlag struct{ name, value report.Span }
 
-func (r *resolver) isPipelineFlag(f passFlag) bool {
+func (r *Resolver) isPipelineFlag(f passFlag) bool {
 	name := f.name.In(r.src)
 	return name == "pass-pipeline" || name == "p"
 }
 
-func (r *resolver) splitFlags(args []string) []passFlag {
+func (r *Resolver) splitFlags(args []string) []passFlag {
 	var flags []passFlag
 	next := 0
 	take := func() report.Span {
@@ -47,7 +40,7 @@ func (r *resolver) splitFlags(args []string) []passFlag {
 		bare := strings.TrimPrefix(strings.TrimPrefix(text, "-"), "-")
 		name, _, hasValue := strings.Cut(bare, "=")
 		if bare == text || name == "" {
-			r.list.Errorf(arg, report.BadFlag, "%s is not a flag", printable.Quote(text)).Hint = cmp.Or(oddCharacter(text),
+			r.list.Errorf(arg, report.BadFlag, "%s is not a flag", printable.Quote(text)).Hint = cmp.Or(syntax.OddCharacter(text),
 				`write --pass, or --pass="a=1 b=2" with the quotes; leave out files and the tool's other flags`)
 			continue
 		}
@@ -61,8 +54,8 @@ func (r *resolver) splitFlags(args []string) []passFlag {
 	return flags
 }
 
-func (r *resolver) flags(flags []passFlag) []*model.Node {
-	root := &model.Node{Name: cmp.Or(r.anchor, "builtin.module"), Anchor: true, At: report.Nowhere}
+func (r *Resolver) flags(flags []passFlag) []*model.Node {
+	root := &model.Node{Name: cmp.Or(r.config.Anchor, "builtin.module"), Anchor: true, At: report.Nowhere}
 	var whole *passFlag
 	for i, f := range flags {
 		if !r.isPipelineFlag(f) {
@@ -87,49 +80,63 @@ func (r *resolver) flags(flags []passFlag) []*model.Node {
 }
 
 // flagPass returns the node for one flag, which is nil after some errors.
-func (r *resolver) flagPass(f passFlag, root string) *model.Node {
+func (r *Resolver) flagPass(f passFlag, root string) *model.Node {
 	name := f.name.In(r.src)
 	entry := r.table.Lookup(name)
-	if entry == nil && (!r.allowUnknown || !syntax.IsName(name)) {
-		if !oddName(r.list, r.src, f.name) {
-			r.unknownPass(name, f.name)
+	e := &syntax.Element{Name: f.name}
+	if entry == nil && (!r.config.AllowUnknown || !syntax.IsName(name)) {
+		if !syntax.OddName(r.list, f.name) {
+			r.unknownPass(e, "")
 		}
 		return nil
 	}
 	before := r.list.Errors()
-	lexed := syntax.Lexer{Source: r.src, Report: r.list, Strict: r.strict}
-	if !lexed.Options(f.value) {
+	parser := r.parser
+	parser.NoComments = true
+	group := parser.Options(f.value)
+	if group == nil {
 		return nil
 	}
+	e.Groups = []syntax.Group{*group}
 	if entry == nil {
-		return r.unknownFlagPass(f, lexed.Tokens)
+		return r.unknownFlagPass(e)
 	}
 	if entry.NoFlagForm || entry.Anchor == model.AnyAnchor {
 		d := r.list.Errorf(f.name, report.NoFlagForm, "as a flag, `%s` is nested in a way that no pipeline text can say", name)
-		d.Pass, d.Hint = name, "write its passes out; the tool's --dump-pass-pipeline shows them"
+		d.Pass = name
+		d.Hint = "write its passes out; the tool's --dump-pass-pipeline shows them"
 		return nil
 	}
-	r.checkOptionless(entry, f.value, lexed.Tokens)
 	anchor, depth := root, 1
 	if !entry.Fits(root) {
 		anchor, depth = entry.Anchor, 2
 	}
-	node := r.known(entry, f.name, lexed.Tokens, depth)
-	r.place(node, anchor, depth, r.list.Errors() == before)
+	node := r.known(entry, e, depth)
+	valid := r.list.Errors() == before
+	if r.checkPlace(entry, f.name, report.Nowhere, parent{anchor, report.Nowhere}) && valid {
+		r.expand(node, anchor, depth)
+	}
 	if anchor == root {
 		return node
 	}
-	return &model.Node{Name: anchor, Anchor: true, At: f.name, Children: []*model.Node{node}}
+	return &model.Node{Name: anchor, Anchor: true, Children: []*model.Node{node}, Origin: node.Origin, At: node.At, End: node.End}
 }
 
 // unknownFlagPass keeps a pass that the registry lacks. The tool would nest it by
 // an anchor that we do not know, so it stays at the top.
-func (r *resolver) unknownFlagPass(f passFlag, options []syntax.Token) *model.Node {
-	node := &model.Node{Name: f.name.In(r.src), At: f.name}
-	if text := syntax.Join(r.src, options); !syntax.Balanced(text) {
-		r.list.Errorf(f.value, report.Unprintable, "pipeline text has no way to write these options").Hint =
-			"braces must balance, even inside quotes"
-	} else if text != "" {
+func (r *Resolver) unknownFlagPass(e *syntax.Element) *model.Node {
+	node := r.newNode(e)
+	group := &e.Groups[0]
+	text := r.keptGroups(&syntax.Spec{}, e)
+	options := make([]string, len(group.Options))
+	for i, option := range group.Options {
+		options[i] = option.Span().In(r.src)
+	}
+	switch {
+	case !syntax.Balanced(text) || !syntax.SplitsInto(options):
+		r.list.Errorf(group.Inner(), report.Unprintable, "pipeline text has no way to write these options").Hint =
+			"braces must balance, even inside quotes, and there `//` starts a comment"
+	case text != "":
 		node.Groups = "{" + text + "}"
 	}
 	return node

@@ -1,0 +1,67 @@
+package syntax
+
+import "strings"
+
+// KeptGaps holds the gaps between options that a layout must leave as they are,
+// by their start.
+type KeptGaps map[int]bool
+
+// OneLine prints elements without their comments, layout and trailing commas.
+func OneLine(src string, elements []Element, kept KeptGaps) string {
+	p := linePrinter{src: src, kept: kept}
+	p.elements(elements)
+	return p.String()
+}
+
+// GroupsText prints groups with one space between neighbouring options, and no other.
+func GroupsText(src string, groups ...Group) string {
+	p := linePrinter{src: src}
+	for i := range groups {
+		p.group(&groups[i])
+	}
+	return p.String()
+}
+
+type linePrinter struct {
+	strings.Builder
+	src  string
+	kept KeptGaps
+}
+
+func (p *linePrinter) elements(elements []Element) {
+	for i := range elements {
+		e := &elements[i]
+		if i > 0 {
+			p.WriteByte(',')
+		}
+		p.WriteString(e.Name.In(p.src))
+		for j := range e.Groups {
+			p.group(&e.Groups[j])
+		}
+		if e.Body != nil {
+			p.WriteByte('(')
+			p.elements(e.Body.Elements)
+			p.WriteByte(')')
+		}
+	}
+}
+
+func (p *linePrinter) group(group *Group) {
+	p.WriteString(group.Open.In(p.src))
+	p.options(group.Options)
+	p.WriteString(group.Close.In(p.src))
+}
+
+func (p *linePrinter) options(options []Option) {
+	for i, option := range options {
+		p.WriteString(option.Span().In(p.src))
+		switch gap := Gap(options, i); {
+		case option.Semicolon:
+			p.WriteByte(';')
+		case p.kept[gap.Start]:
+			p.WriteString(gap.In(p.src))
+		case !gap.Empty():
+			p.WriteByte(' ')
+		}
+	}
+}
