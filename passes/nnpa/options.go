@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/passes/internal/declare"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -47,7 +46,7 @@ func (o *Options) Warnings() []diag.Diagnostic {
 	if cpu != "" {
 		state = "is " + strconv.Quote(cpu)
 	}
-	return []diag.Diagnostic{declare.Problem(diag.SeverityWarning, report.BelowZ16, "mcpu", "set `mcpu=z16` or later",
+	return []diag.Diagnostic{declare.Problem(diag.SeverityWarning, "below-z16", "mcpu", "set `mcpu=z16` or later",
 		"the accelerator needs z16 or later and `mcpu` %s, so all work stays on the CPU", state)}
 }
 

@@ -9,7 +9,7 @@ const (
 	UnknownEnv     Code = "unknown-variable"
 )
 
-// Codes of the built-in systems' own rules.
+// Codes of the built-in systems' own rules. They spell these out, as they use only the public API.
 const (
 	BelowZ16     Code = "below-z16"
 	IgnoredValue Code = "ignored-value"

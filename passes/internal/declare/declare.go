@@ -5,7 +5,6 @@ package declare
 import (
 	"fmt"
 
-	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -57,7 +56,7 @@ func Invalid(option, hint, format string, args ...any) diag.Diagnostic {
 
 // Ignored returns a warning about a value that the compiler will not act on.
 func Ignored(option, hint, format string, args ...any) diag.Diagnostic {
-	return Problem(diag.SeverityWarning, report.IgnoredValue, option, hint, format, args...)
+	return Problem(diag.SeverityWarning, "ignored-value", option, hint, format, args...)
 }
 
 // Error returns the result of a Validate method that found those problems.
