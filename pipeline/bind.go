@@ -31,7 +31,7 @@ func Bind[T any](catalog Source, name string) (*Definition[T], error) {
 		return nil, fmt.Errorf("binding %q: the catalog has no such pass; %s", name,
 			suggest.Hint(name, table.Names(), "check its spelling"))
 	}
-	declared, err := planOf(reflect.TypeFor[T](), nil)
+	declared, err := planOf(reflect.TypeFor[T](), scope{})
 	if err != nil {
 		return nil, fmt.Errorf("binding %q: %w", name, err)
 	}

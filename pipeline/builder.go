@@ -1,12 +1,14 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 // Element is what a [Builder] adds: a *[Definition] with its default options, a
@@ -14,14 +16,18 @@ import (
 type Element interface{ model.Element }
 
 // Builder puts a pipeline together, like MLIR's OpPassManager. Its methods return
-// no errors: the call that runs the builder does.
+// no errors: the call that runs the builder does. What is added to the zero Builder
+// goes nowhere.
 type Builder struct {
 	parent *model.Node
-	errs   *[]error
+	errs   *[]error // and warnings, whose diagnostics say that they are
 }
 
 // Add appends elements. A pass that has an anchor must be added under it.
 func (b *Builder) Add(elements ...Element) {
+	if b.unattached() {
+		return
+	}
 	for _, element := range elements {
 		if p, isPipeline := element.(*Pipeline); isPipeline && p == nil {
 			continue
@@ -43,12 +49,19 @@ func nodesToAdd(element Element) ([]*model.Node, error) {
 			return nil, err
 		}
 	}
-	return model.NodesOf(element)
+	nodes, err := model.NodesOf(element)
+	if _, isSource := element.(Source); isSource && len(nodes) == 0 {
+		return nil, errUndefined
+	}
+	return nodes, err
 }
 
 // Nest appends an anchor, such as "func.func", and returns the builder of its
 // contents. Each call makes a new anchor; one that stays empty is dropped.
 func (b *Builder) Nest(operation string) *Builder {
+	if b.unattached() {
+		return b
+	}
 	if !syntax.IsOperation(operation) {
 		*b.errs = append(*b.errs, report.Fail(report.BadAnchor, "an anchor looks like `func.func`",
 			"%s is not the name of an operation", printable.Quote(operation)))
@@ -57,6 +70,20 @@ func (b *Builder) Nest(operation string) *Builder {
 	b.parent.Children = append(b.parent.Children, anchor)
 	return &Builder{parent: anchor, errs: b.errs}
 }
+
+// Warn reports a likely mistake in the options that the builder was given. The warning
+// points at the pipeline in the text that is being parsed; [Build] has none, and drops it.
+// Only Message is needed.
+func (b *Builder) Warn(d diag.Diagnostic) {
+	if b.unattached() {
+		return
+	}
+	d.Severity = diag.SeverityWarning
+	d.Code = cmp.Or(d.Code, report.Advice)
+	*b.errs = append(*b.errs, &diag.Error{Diagnostics: []diag.Diagnostic{d}})
+}
+
+func (b *Builder) unattached() bool { return b == nil || b.parent == nil }
 
 // collect runs build and returns what it added, unchecked and unexpanded.
 func collect(build func(*Builder)) ([]*model.Node, error) {

@@ -32,6 +32,10 @@ type Info struct {
 	// Opaque marks a pipeline that has no builder, because the compiler supplies
 	// its passes.
 	Opaque bool
+
+	// Using holds the passes that an option's pipeline may name in its default tag. They
+	// also serve [Definition.Parse] and package config where those are given no others.
+	Using Source
 }
 
 // Definition is a pass or pipeline whose options are the struct T. As an
@@ -52,14 +56,18 @@ type Definition[T any] struct {
 //
 // The error names each field of T that is declared wrongly.
 func Define[T any](info Info, build func(*Builder, *T)) (*Definition[T], error) {
-	p, err := planOf(reflect.TypeFor[T](), nil)
+	var using model.Table
+	if info.Using != nil {
+		using = model.TableOf(info.Using)
+	}
+	p, err := planOf(reflect.TypeFor[T](), scope{passes: using})
 	if err = errors.Join(err, info.check(build != nil)); err != nil {
 		return nil, fmt.Errorf("defining %q: %w", info.Name, err)
 	}
 	entry := &model.Entry{
 		Schema: p.schema, Name: info.Name, Aliases: slices.Clone(info.Aliases), Anchor: info.Anchor,
 		Version: info.Version, Help: info.Help, Deprecated: info.Deprecated, Pipeline: info.Opaque || build != nil,
-		GoType: reflect.TypeFor[T](),
+		GoType: reflect.TypeFor[T](), Using: using,
 	}
 	if build != nil {
 		entry.Build = func(values []model.Value) ([]*model.Node, error) {
@@ -99,9 +107,13 @@ func (info Info) check(hasBuilder bool) error {
 }
 
 func infoOf(e *model.Entry) Info {
+	var using Source
+	if e.Using != nil {
+		using = model.HoldTable(e.Using)
+	}
 	return Info{
 		Name: e.Name, Aliases: slices.Clone(e.Aliases), Anchor: e.Anchor, Version: e.Version,
-		Help: e.Help, Deprecated: e.Deprecated, Opaque: e.Pipeline && e.Build == nil,
+		Help: e.Help, Deprecated: e.Deprecated, Opaque: e.Pipeline && e.Build == nil, Using: using,
 	}
 }
 
@@ -120,17 +132,36 @@ func newDefinition[T any](entry *model.Entry, p *plan) *Definition[T] {
 }
 
 // Info returns what was declared.
-func (d *Definition[T]) Info() Info { return infoOf(d.entry) }
+func (d *Definition[T]) Info() Info {
+	if d.undefined() {
+		return Info{}
+	}
+	return infoOf(d.entry)
+}
+
+var errUndefined = errors.New("the definition does not come from Define or Bind")
+
+func (d *Definition[T]) undefined() bool { return d == nil || d.entry == nil }
 
 // New returns the default options. Every option struct starts here or in
 // [Definition.Parse]; one that was never initialised is refused.
-func (d *Definition[T]) New() T { return d.defaults }
+func (d *Definition[T]) New() T {
+	if d.undefined() {
+		var none T
+		return none
+	}
+	return d.defaults
+}
 
 // Parse reads one element that names d, such as "lower{vectorize tile-sizes=4,4}".
-// An option that holds a pipeline needs [Using].
+// An option that holds a pipeline needs [Using], or [Info.Using].
 func (d *Definition[T]) Parse(text string, with ...ParseOption) (T, error) {
+	if d.undefined() {
+		var none T
+		return none, errUndefined
+	}
 	config := configOf(with)
-	r := newResolver(text, tableOr(config.Using, model.TableOf(d)), config)
+	r := newResolver(text, tableOr(config.Using, tableOr(d.entry.Using, model.TableOf(d))), config)
 	node := r.Single(d.entry)
 	if err := r.Finish(); err != nil {
 		var none T
@@ -150,6 +181,9 @@ func (d *Definition[T]) With(options *T) Step {
 }
 
 func (d *Definition[T]) node(options *T) (*model.Node, error) {
+	if d.undefined() {
+		return nil, errUndefined
+	}
 	if options == nil {
 		return nil, report.Fail(report.Invalid, "start from the definition's New", "the options of `%s` are nil", d.entry.Name)
 	}
@@ -160,6 +194,10 @@ func (d *Definition[T]) node(options *T) (*model.Node, error) {
 
 // Options returns the options of a step that runs d, and an error for any other.
 func (d *Definition[T]) Options(step Step) (T, error) {
+	if d.undefined() {
+		var none T
+		return none, errUndefined
+	}
 	node, err := step.node()
 	if err == nil && !d.entry.Same(node.Entry) {
 		err = fmt.Errorf("the step %s does not run this definition of `%s`", printable.Quote(node.Name), d.entry.Name)

@@ -33,7 +33,7 @@
 //	    nocase         the words of an enum match in any case
 //	default:"8"        the value when not given, spelt as in a spec; else zero
 //	min:"1" max:"64"   the range of a number or duration, or of each item
-//	enum:"a,b"         the words a string may be; a last * allows others too
+//	enum:"a,b"         the words or integers that it may be; a last * allows other words
 //	alias:"a,b"        other names
 //	oldname:"a,b"      other names that raise a warning
 //	deprecated:"text"  advice to show whenever the option is given
@@ -42,7 +42,9 @@
 //	help:"text"        one line of help
 //	group:"name"       a heading for help; on an embedded struct, for all its options
 //
-// An option struct may have the methods
+// Tags of other packages are allowed, but a near miss of one of these is an error.
+//
+// An option struct, and each struct that it embeds, may have the methods
 //
 //	Validate() error             // rules across fields
 //	Warnings() []diag.Diagnostic // likely mistakes

@@ -84,7 +84,7 @@ func (d *Definition[T]) Key(options *T, parts ...KeyPart) (Key, error) {
 // option of the expansion names, and whatever a builder makes of a nokey option.
 // Where neither occurs, it can serve a cache inside one process.
 func (d *Definition[T]) Hash(options *T) (uint64, error) {
-	if d.quick != nil && options != nil {
+	if !d.undefined() && d.quick != nil && options != nil {
 		sum, ok := d.quick.hash(unsafe.Pointer(options))
 		if ok && d.plan.rules.violations(unsafe.Pointer(options)) == nil {
 			return sum, nil

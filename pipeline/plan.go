@@ -37,19 +37,26 @@ func (s *slot) in(base unsafe.Pointer) cell {
 
 var plans sync.Map // reflect.Type to *plan
 
-// planOf returns the plan of t, which lies inside the outer option structs.
-func planOf(t reflect.Type, outer []reflect.Type) (*plan, error) {
-	if p, ok := plans.Load(t); ok {
+// scope is what lies around an option struct that is being planned.
+type scope struct {
+	outer  []reflect.Type // the option structs that hold it
+	passes model.Table    // for the defaults of pipelines; nil if there are none
+}
+
+// planOf returns the plan of t. Plans are shared, unless they depend on the scope's passes.
+func planOf(t reflect.Type, in scope) (*plan, error) {
+	if p, ok := plans.Load(t); ok && in.passes == nil {
 		return p.(*plan), nil
 	}
 	if t.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("%v is not a struct", t)
 	}
-	if slices.Contains(outer, t) {
+	if slices.Contains(in.outer, t) {
 		return nil, fmt.Errorf("%v holds itself", t)
 	}
+	in.outer = append(in.outer, t)
 	p := &plan{typ: t, rules: rulesOf(t)}
-	if err := errors.Join(p.collect(t, 0, "", append(outer, t)), checkHooks(t)); err != nil {
+	if err := errors.Join(p.collect(t, 0, "", in), checkHooks(t)); err != nil {
 		return nil, err
 	}
 	fields := make([]*model.Field, len(p.slots))
@@ -62,6 +69,9 @@ func planOf(t reflect.Type, outer []reflect.Type) (*plan, error) {
 	}
 	p.sortSlots()
 	p.schema.Rules = p.schemaRules()
+	if in.passes != nil {
+		return p, nil
+	}
 	shared, _ := plans.LoadOrStore(t, p)
 	return shared.(*plan), nil
 }
@@ -71,7 +81,7 @@ func (p *plan) sortSlots() {
 }
 
 // collect adds a slot for each option of t, which lies at offset in the struct.
-func (p *plan) collect(t reflect.Type, offset uintptr, group string, outer []reflect.Type) error {
+func (p *plan) collect(t reflect.Type, offset uintptr, group string, in scope) error {
 	var errs []error
 	for i := range t.NumField() {
 		field := t.Field(i)
@@ -80,14 +90,14 @@ func (p *plan) collect(t reflect.Type, offset uintptr, group string, outer []ref
 		switch {
 		case isOption:
 			s.offset = offset + field.Offset
-			if err = s.describe(field.Tag, outer); err == nil {
+			if err = s.describe(field.Tag, in); err == nil {
 				s.field.Group = cmp.Or(s.field.Group, group)
 				err = p.claimNames(s)
 			}
 		case field.Anonymous && field.Type.Kind() == reflect.Struct:
 			var tags map[string]string
 			if tags, err = readTags(field.Tag, []string{"group"}); err == nil {
-				errs = append(errs, p.collect(field.Type, offset+field.Offset, cmp.Or(tags["group"], group), outer))
+				errs = append(errs, p.collect(field.Type, offset+field.Offset, cmp.Or(tags["group"], group), in))
 			}
 		default:
 			err = fmt.Errorf("%v is not an Option, a ListOption or an embedded struct, so the key would miss it", field.Type)
@@ -123,7 +133,7 @@ func slotFor(t reflect.Type) (slot, bool) {
 }
 
 // describe fills in the field from the slot's type and tags.
-func (s *slot) describe(tag reflect.StructTag, outer []reflect.Type) error {
+func (s *slot) describe(tag reflect.StructTag, in scope) error {
 	f, t := s.field, s.item
 	switch kind := t.Kind(); {
 	case isTextual(reflect.Zero(reflect.PointerTo(t)).Interface()):
@@ -146,12 +156,12 @@ func (s *slot) describe(tag reflect.StructTag, outer []reflect.Type) error {
 		f.Kind = model.Map
 	case kind == reflect.Struct:
 		var err error
-		if s.nested, err = planOf(t, outer); err != nil {
+		if s.nested, err = planOf(t, in); err != nil {
 			return err
 		}
 		f.Kind, f.Struct = model.Struct, s.nested.schema
 	default:
 		return fmt.Errorf("an option cannot hold %v", t)
 	}
-	return s.applyTags(tag)
+	return s.applyTags(tag, in.passes)
 }

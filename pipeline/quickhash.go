@@ -47,7 +47,7 @@ const (
 
 func layoutOf(f *model.Field) layout {
 	switch {
-	case f.File || f.HoldsPipeline || f.NoCase || max(len(f.Min), len(f.Max)) > 18:
+	case f.File || f.HoldsPipeline || f.NoCase || f.Allowed != nil || max(len(f.Min), len(f.Max)) > 18:
 		return noLayout
 	case f.Kind == model.Bool && !f.List:
 		return boolLayout

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
@@ -57,12 +58,17 @@ func (reg *Registry) Parse(text string, with ...ParseOption) (*Pipeline, error) 
 //
 // Diagnostics point into the arguments joined by spaces.
 func (reg *Registry) ParseFlags(args []string, with ...ParseOption) (*Pipeline, error) {
-	r := newResolver(strings.Join(args, " "), model.TableOf(reg), configOf(with))
+	config := configOf(with)
+	if layout := model.LayoutOf(model.TableOf(reg)); layout != nil {
+		config.Anchor = cmp.Or(config.Anchor, layout.Root())
+	}
+	r := newResolver(strings.Join(args, " "), model.TableOf(reg), config)
 	return finish(r, r.Flags(args))
 }
 
 // finish returns the pipeline of nodes, unless r has found errors.
 func finish(r *resolve.Resolver, nodes []*model.Node) (*Pipeline, error) {
+	nodes = r.Arrange(nodes)
 	if err := r.Finish(); err != nil {
 		return nil, err
 	}

@@ -157,12 +157,12 @@ func violationsIn(err error) []diag.Diagnostic {
 	}
 	var found []diag.Diagnostic
 	for _, e := range errs {
-		each := []diag.Diagnostic{{Message: e.Error(), Cause: causeOf(e)}}
+		each := []diag.Diagnostic{{Message: e.Error(), Cause: report.Cause(e)}}
 		var detailed *diag.Error
 		if errors.As(e, &detailed) && len(detailed.Diagnostics) > 0 && detailed.Error() == e.Error() {
 			each = slices.Clone(detailed.Diagnostics)
 			if errors.Unwrap(e) != nil {
-				each[0].Cause = causeOf(e)
+				each[0].Cause = report.Cause(e)
 			}
 		}
 		for _, d := range each {
@@ -173,17 +173,3 @@ func violationsIn(err error) []diag.Diagnostic {
 	}
 	return found
 }
-
-// cause keeps a diagnostic comparable, with == and with go-cmp, whatever error it holds.
-type cause struct{ error }
-
-func causeOf(err error) error {
-	if !reflect.ValueOf(err).Comparable() {
-		err = fmt.Errorf("%w", err)
-	}
-	return cause{err}
-}
-
-func (c cause) Unwrap() error { return c.error }
-
-func (c cause) Equal(other cause) bool { return c.Error() == other.Error() }

@@ -68,7 +68,7 @@ func readTags(tag reflect.StructTag, known []string) (map[string]string, error) 
 	return tags, nil
 }
 
-func (s *slot) applyTags(tag reflect.StructTag) error {
+func (s *slot) applyTags(tag reflect.StructTag, passes model.Table) error {
 	f := s.field
 	tags, err := readTags(tag, optionTags)
 	if err != nil {
@@ -79,14 +79,8 @@ func (s *slot) applyTags(tag reflect.StructTag) error {
 	if host, ok := tags["host"]; ok {
 		f.Host = strings.Split(host, "|")
 	}
-	if f.Enum = words(tags["enum"]); f.Enum != nil {
-		if f.Kind != model.String {
-			return errors.New("enum needs a string type")
-		}
-		f.Kind = model.Enum
-		if last := len(f.Enum) - 1; f.Enum[last] == "*" {
-			f.Enum, f.Open = f.Enum[:last], true
-		}
+	if err := applyEnum(f, words(tags["enum"])); err != nil {
+		return err
 	}
 	if err := applyOpt(f, tags["opt"]); err != nil {
 		return err
@@ -97,7 +91,7 @@ func (s *slot) applyTags(tag reflect.StructTag) error {
 	if err := checkHost(f); err != nil {
 		return err
 	}
-	return s.applyDefault(tags)
+	return s.applyDefault(tags, passes)
 }
 
 func words(list string) []string {
@@ -109,6 +103,31 @@ func words(list string) []string {
 		items[i] = strings.TrimSpace(items[i])
 	}
 	return items
+}
+
+func applyEnum(f *model.Field, values []string) error {
+	switch {
+	case values == nil:
+	case f.Kind == model.String:
+		f.Kind = model.Enum
+		f.Enum = values
+		if last := len(values) - 1; values[last] == "*" {
+			f.Enum = values[:last]
+			f.Open = true
+		}
+	case f.Kind == model.Int || f.Kind == model.Uint:
+		for i, text := range values {
+			canonical, problem := f.ParseScalar(text)
+			if problem != nil {
+				return fmt.Errorf("bad enum: %s", problem.Message)
+			}
+			values[i] = canonical
+		}
+		f.Allowed = values
+	default:
+		return errors.New("enum needs a string or an integer type")
+	}
+	return nil
 }
 
 func applyOpt(f *model.Field, opt string) error {
@@ -191,7 +210,7 @@ func checkHost(f *model.Field) error {
 	return nil
 }
 
-func (s *slot) applyDefault(tags map[string]string) error {
+func (s *slot) applyDefault(tags map[string]string, passes model.Table) error {
 	f := s.field
 	text, given := tags["default"]
 	if f.Optional || f.Required {
@@ -206,12 +225,15 @@ func (s *slot) applyDefault(tags map[string]string) error {
 			return err
 		}
 	}
-	r := newResolver(text, model.Declared{}, parseConfig{})
+	r := newResolver(text, tableOr(passes, model.Declared{}), parseConfig{})
 	f.Default = r.Value(nil, f)
 	forgetGiven(&f.Default)
 	if err := r.Finish(); err != nil {
 		if !given {
 			return fmt.Errorf("it needs a default, optional or required, as its zero value is not valid: %w", err)
+		}
+		if f.Kind == model.Pipeline && passes == nil {
+			return fmt.Errorf("bad default; give the passes that it names in Info.Using: %w", err)
 		}
 		return fmt.Errorf("bad default: %w", err)
 	}

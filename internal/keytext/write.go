@@ -87,6 +87,10 @@ func (w *writer) indent(depth int) {
 
 func (w *writer) nodes(nodes []*model.Node, depth int) {
 	for _, n := range nodes {
+		if n.Decoded {
+			w.fail(report.Fail(report.UnknownPass, "parse its text with your registry",
+				"there is no key, because the pipeline was decoded, and so nothing is known of %s", printable.Quote(n.Name)))
+		}
 		w.makeRoom()
 		if w.err != nil {
 			return

@@ -116,6 +116,9 @@ func passesFor(entry *model.Entry, sources []source) (model.Table, error) {
 			tables = append(tables, model.TableOf(s.registry))
 		}
 	}
+	if len(tables) == 0 && entry.Using != nil {
+		tables = append(tables, entry.Using)
+	}
 	if entry.FromCatalog() {
 		tables = append(tables, entry.Home)
 	}
@@ -220,11 +223,7 @@ func (l *loader) blame(d diag.Diagnostic) (place, bool) {
 }
 
 func (l *loader) result() (Result, error) {
-	warnings, err := l.findings()
-	if err != nil {
-		return Result{Warnings: warnings}, err
-	}
-	p, err := l.build()
+	p, warnings, err := l.finish()
 	if err != nil {
 		return Result{Warnings: warnings}, err
 	}
@@ -244,9 +243,23 @@ func (l *loader) findings() (warnings []diag.Diagnostic, err error) {
 	return l.tidy(warnings), err
 }
 
-func (l *loader) build() (*pipeline.Pipeline, error) {
-	node := &model.Node{Name: l.entry.Name, Entry: l.entry, Values: l.values, At: report.Nowhere}
-	return pipeline.Build(func(b *pipeline.Builder) { b.Add(model.HoldNodes(node)) })
+// finish returns the pipeline of one step that has the values, and the warnings of all
+// inputs and of the entry's builder.
+func (l *loader) finish() (*pipeline.Pipeline, []diag.Diagnostic, error) {
+	warnings, err := l.findings()
+	if err != nil {
+		return nil, warnings, err
+	}
+	nodes := []*model.Node{{Name: l.entry.Name, Entry: l.entry, Values: l.values, At: report.Nowhere}}
+	if l.entry.Build != nil { // pipeline.Build would expand it too, but drop the warnings
+		list := &report.List{File: l.entry.Name}
+		nodes = l.resolver(list).Adopt(nodes, nil)
+		if err := list.Finish(func(d diag.Diagnostic) { warnings = append(warnings, d) }); err != nil {
+			return nil, warnings, err
+		}
+	}
+	p, err := pipeline.Build(func(b *pipeline.Builder) { b.Add(model.HoldNodes(nodes...)) })
+	return p, warnings, err
 }
 
 func (l *loader) origins() []Origin {

@@ -55,11 +55,7 @@ func (s *Service) Request(data []byte) (Request, error) {
 	l.allowed = s.allowed
 	l.jsonText(l.open("<request>", strings.TrimPrefix(string(data), "\ufeff")))
 	l.judge()
-	warnings, err := l.findings()
-	if err != nil {
-		return Request{}, err
-	}
-	p, err := l.build()
+	p, warnings, err := l.finish()
 	if err != nil {
 		return Request{}, err
 	}

@@ -60,6 +60,8 @@ func optionUsage(f *model.Field) string {
 		value = "key=value,..."
 	case f.Open:
 		value = strings.Join(f.Enum, "|") + "|..."
+	case f.Allowed != nil:
+		value = strings.Join(f.Allowed, "|")
 	case f.Kind == model.Enum:
 		value = strings.Join(f.Enum, "|")
 	}

@@ -25,6 +25,9 @@ type Entry struct {
 	// GoType is the option struct of a Go declaration.
 	GoType reflect.Type
 
+	// Using, if not nil, holds the passes that the pipelines in its options may name.
+	Using Table
+
 	// Build, if not nil, returns a pipeline's steps, themselves not yet expanded.
 	Build func([]Value) ([]*Node, error)
 
@@ -68,6 +71,9 @@ type Node struct {
 
 	// Unchecked marks default values that Schema.Check has yet to see.
 	Unchecked bool
+
+	// Decoded marks an unknown pass that was unmarshalled, with no registry to ask.
+	Decoded bool
 }
 
 // Origin is a text that nodes were read from, and how it was read, so that an edit

@@ -23,6 +23,9 @@ func (f *Field) ParseScalar(text string) (string, *diag.Diagnostic) {
 	if problem == nil && (f.Min != "" || f.Max != "") && !f.inRange(canon) {
 		problem = f.outOfRange(text, f.Min, f.Max)
 	}
+	if problem == nil && f.Allowed != nil && !slices.Contains(f.Allowed, canon) {
+		problem = f.bad(text, "one of "+strings.Join(f.Allowed, ", "), "write one of those numbers")
+	}
 	return canon, problem
 }
 

@@ -60,6 +60,9 @@ func nestFor(entry *model.Entry, outer string) (anchor string, ok bool) {
 // checkPlace reports a pass that cannot run under its anchor, and returns whether
 // the tool takes it there. The whole element stands at whole, if it is in the text.
 func (r *Resolver) checkPlace(entry *model.Entry, name, whole report.Span, in parent) bool {
+	if r.nesting != nil {
+		return true // Arrange judges it
+	}
 	nest, canNest := nestFor(entry, in.name)
 	if nest == "" && canNest {
 		return true
@@ -107,7 +110,7 @@ func (r *Resolver) wrap(whole report.Span, anchor string) diag.Edit {
 
 // lintAnchor warns of an anchor whose passes will never run.
 func (r *Resolver) lintAnchor(name string, at report.Span, outer string) {
-	if name == model.AnyAnchor {
+	if name == model.AnyAnchor || r.nesting != nil {
 		return
 	}
 	if name == outer && !r.isLLVMAdaptor(name) {

@@ -31,12 +31,13 @@ type Config struct {
 // Resolver reads one text. It carries on after an error, so that one run reports
 // them all.
 type Resolver struct {
-	config Config
-	parser syntax.Parser
-	src    string
-	list   *report.List
-	table  model.Table
-	origin *model.Origin
+	config  Config
+	parser  syntax.Parser
+	src     string
+	list    *report.List
+	table   model.Table
+	nesting model.Layout // nil for MLIR's own nesting
+	origin  *model.Origin
 
 	entry *model.Entry // whose options are being read
 	used  *budget
@@ -45,13 +46,14 @@ type Resolver struct {
 // New returns a resolver for list.Source that reports to list.
 func New(grammar syntax.Grammar, table model.Table, list *report.List, config Config) *Resolver {
 	return &Resolver{
-		config: config,
-		parser: syntax.Parser{Grammar: grammar, Report: list, Strict: config.Strict},
-		src:    list.Source,
-		list:   list,
-		table:  table,
-		origin: &model.Origin{File: list.File, Text: list.Source, Table: table, AllowUnknown: config.AllowUnknown},
-		used:   &budget{},
+		config:  config,
+		parser:  syntax.Parser{Grammar: grammar, Report: list, Strict: config.Strict},
+		src:     list.Source,
+		list:    list,
+		table:   table,
+		nesting: model.LayoutOf(table),
+		origin:  &model.Origin{File: list.File, Text: list.Source, Table: table, AllowUnknown: config.AllowUnknown},
+		used:    &budget{},
 	}
 }
 

@@ -9,5 +9,6 @@ func Codes() []Code {
 		OddCharacter, OutOfRange, OuterAnchor, Overridden, PipelineString, RepeatedAnchor, RepeatedOption, Required,
 		SkippedSection, Spacing, Syntax, TooMany, Unclosed, UnknownAnchor, UnknownEnv, UnknownOption, UnknownPass,
 		Unprintable, Unreadable, Unschedulable, WrongAnchor,
+		NoImplementation, PassFailed,
 	}
 }

@@ -93,6 +93,7 @@ func optionFacts(f *model.Field) []string {
 		}
 	}
 	add(f.Enum != nil && !f.Open, "one of "+strings.Join(f.Enum, ", "))
+	add(f.Allowed != nil, "one of "+strings.Join(f.Allowed, ", "))
 	add(f.Open, strings.Join(f.Enum, ", ")+" or another word")
 	add(f.Min != "", "at least "+f.Min)
 	add(f.Max != "", "at most "+f.Max)

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
@@ -56,7 +57,7 @@ func optionsJSON(schema *model.Schema) ([]optionJSON, error) {
 	options := []optionJSON{}
 	for _, f := range schema.Declared {
 		option := optionJSON{
-			Name: f.Name, Type: f.Type(), Values: f.Enum, Open: f.Open, Min: f.Min, Max: f.Max, Required: f.Required,
+			Name: f.Name, Type: f.Type(), Values: slices.Concat(f.Enum, f.Allowed), Open: f.Open, Min: f.Min, Max: f.Max, Required: f.Required,
 			Aliases: f.Aliases, OldNames: f.OldNames, NoKey: f.NoKey, File: f.File, HoldsPipeline: f.HoldsPipeline,
 			Host: f.Host, Group: f.Group, Help: f.Help, Deprecated: f.Deprecated,
 		}
