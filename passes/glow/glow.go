@@ -3,6 +3,24 @@
 //
 // Glow reads [Options] with gflags and [IROptions] with llvm::cl, which
 // config.GFlags and config.LLVM imitate.
+//
+// # Differences from upstream
+//
+//   - A negative value wraps around upstream in eleven counts, sizes and timeouts. Here it is an
+//     error.
+//   - Upstream skips unknown flags in a flag file. Here they are errors.
+//   - By upstream's code, a value set through enable-DRT or enable-P2P is reset when parsing ends.
+//     Here it stays, with a warning about the name.
+//   - Upstream parses the backend map when a network is added, and half applies a bad one. Here it
+//     is checked at once, and a bad one changes nothing.
+//   - Unknown kinds in glow_sparsenn_partitioning_pair_sls_with, which upstream skips in silence,
+//     get a warning. So do bad ids in glow_available_devices.
+//   - Upstream gives glow_save_onnxifi_dag_in_zip_mode another flag's default, and several flags
+//     another's help. Here each has its own.
+//   - The option instrument-debug-format is an enum here. Upstream has a string, which it checks
+//     only on use.
+//   - An llvm::cl scalar that is given twice is an error in LLVM 14. Here the last one wins, as in
+//     LLVM 22.
 package glow
 
 import (

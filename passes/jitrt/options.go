@@ -1,5 +1,17 @@
 // Package jitrt declares the JitRt pipelines of TensorFlow as of mid 2022. It
 // builds lists of passes; it transforms no IR.
+//
+// # Differences from upstream
+//
+//   - Upstream's hash of the options covers only vectorize, so its cache can return code of another
+//     vector size. Here all nine options are in the hash and the key.
+//   - The two rules of [Options.Validate] are assertions inside a pass upstream. Here they are
+//     errors when the options are read.
+//   - Upstream takes any integer as a size. Here vector-size and the 1-D size are at least 1, and
+//     the 2-D sizes at least 0.
+//   - The names tf-jitrt-add-producer-version and tf-jitrt-specialization-pipeline are ours, since
+//     upstream gives these none.
+//   - The variable TF_JITRT_FLAGS, from which one entry point takes vectorize, is not read.
 package jitrt
 
 import (

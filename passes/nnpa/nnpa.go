@@ -1,5 +1,17 @@
 // Package nnpa declares onnx-mlir's accelerator for IBM's NNPA as of December
 // 2023. It builds lists of passes; it transforms no IR.
+//
+// # Differences from upstream
+//
+//   - Upstream takes any first letter and a number from 16 for z16, so x86-64 passes. Here the
+//     letter must be z or Z.
+//   - Upstream lets the host's byte order decide whether constprop-zhigh runs. Here the option
+//     host-byte-order does, and it is little unless you set it.
+//   - Upstream's placement heuristic bypasses the options of its pass, so printed text loses it.
+//     Here it is an option of device-placement.
+//   - The flags -O3, --EmitLib and --EmitZHighIR belong to nameless options upstream. Here they are
+//     also values of opt-level, emission-target and nnpa-emission-target.
+//   - The four Instrument flags take no value upstream. Here they are booleans.
 package nnpa
 
 import (

@@ -3,6 +3,18 @@
 //
 // Nuphar takes its settings from a string and from the environment, which
 // config.Settings and config.Env("") imitate.
+//
+// # Differences from upstream
+//
+//   - Upstream switches a key on for any value, even false. Here false, 0, no and off switch it
+//     off, an empty value switches it on, and an unknown word is an error.
+//   - Upstream's cache ignores the fast-math and tile settings, and so reuses stale code. Here they
+//     are in the key.
+//   - Upstream checks integers on use, and reads 8px as 8. Here they are checked at once: tile
+//     sizes are at least 1, and the workload is at least 0.
+//   - Upstream's trimming can leave trailing blanks. Ours leaves none.
+//   - Upstream ignores tile sizes unless all three are set, and an unknown permutation too. Here
+//     each gets a warning, as does an unknown fast-math word.
 package nuphar
 
 import (
