@@ -176,22 +176,15 @@ func (j jsonReader) single(f *model.Field, given *jsontree.Value) model.Value {
 }
 
 func (j jsonReader) stringMap(f *model.Field, object *jsontree.Value) model.Value {
-	entries := map[string]string{}
-	valid := true
+	var entries model.MapEntries
 	for key, member := range object.Members() {
 		if member.Kind != jsontree.String {
 			j.written(member).refuse(f, "a string for each key", "put it in double quotes")
-			valid = false
-		} else if first, repeated := entries[key.Text]; !repeated {
-			entries[key.Text] = member.Text
-		} else if first != member.Text {
-			j.unquoted(key).warnRepeatedKey(f)
+		} else if problem := entries.Add(f, key.Text, member.Text); problem != nil {
+			j.unquoted(key).add(*problem)
 		}
 	}
-	if !valid {
-		return model.Value{}
-	}
-	return model.MapValue(entries)
+	return entries.Value()
 }
 
 // nested starts from the nested struct's own defaults, as a spec does.

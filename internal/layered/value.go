@@ -2,7 +2,6 @@ package layered
 
 import (
 	"github.com/pipeopt/pipeopt/internal/base/origin"
-	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -64,33 +63,18 @@ func (l *loader) item(d dialect, f *model.Field, w word) model.Value {
 
 // stringMap reads key=value entries between commas, with no quoting or trimming.
 func stringMap(f *model.Field, w word) model.Value {
-	entries, valid := map[string]string{}, true
+	var entries model.MapEntries
 	if w.String() == "" {
-		return model.MapValue(entries)
+		return entries.Value()
 	}
 	for entry := range w.split(",") {
-		key, value, ok := entry.cut("=")
-		first, repeated := entries[key.String()]
-		switch {
-		case !ok:
-			valid = false
-			entry.refuse(f, "key=value entries", "write it like `a=1,b=2`")
-		case !repeated:
+		if problem := entries.AddText(f, entry.String()); problem != nil {
+			entry.add(*problem)
+		} else {
 			entry.lintBlanks(f)
-			entries[key.String()] = value.String()
-		case first != value.String():
-			key.warnRepeatedKey(f)
 		}
 	}
-	if !valid {
-		return model.Value{}
-	}
-	return model.MapValue(entries)
-}
-
-func (w word) warnRepeatedKey(f *model.Field) {
-	d := w.warnf(report.RepeatedOption, "the key %s is given again with another value", printable.Quote(w.String()))
-	d.Option, d.Hint = f.Name, "in a map the first one wins; remove the other"
+	return entries.Value()
 }
 
 // asInSpec has the resolver read a value.

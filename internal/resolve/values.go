@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -174,29 +173,13 @@ func (r *Resolver) item(f *model.Field, in report.Span, depth int) model.Value {
 }
 
 func (r *Resolver) stringMap(f *model.Field, in report.Span) model.Value {
-	entries, valid := map[string]string{}, true
+	var entries model.MapEntries
 	for span := range syntax.Items(r.src, in) {
-		key, value, ok := strings.Cut(span.In(r.src), "=")
-		if first, repeated := entries[key]; !ok {
-			valid = false
-			r.add(span, diag.Diagnostic{
-				Code: report.BadValue, Option: f.Name, Hint: "write it like `a=1,b=2`",
-				Message: "`" + f.Name + "` takes key=value entries, not " + printable.Quote(key),
-			})
-		} else if !repeated {
-			entries[key] = value
-		} else if first != value {
-			r.add(span, diag.Diagnostic{
-				Severity: diag.SeverityWarning, Code: report.RepeatedOption, Option: f.Name,
-				Message: "the key " + printable.Quote(key) + " is given again with another value",
-				Hint:    "in a map the first one wins; remove the other",
-			})
+		if problem := entries.AddText(f, span.In(r.src)); problem != nil {
+			r.add(span, *problem)
 		}
 	}
-	if !valid {
-		return model.Value{}
-	}
-	return model.MapValue(entries)
+	return entries.Value()
 }
 
 func (r *Resolver) nestedPipeline(f *model.Field, in report.Span, depth int) model.Value {
