@@ -16,12 +16,16 @@ import (
 
 // NewRegistry returns the entries of cat, such as mlir.V22(), and of every built-in
 // system. Where both have a name, cat wins. If cat is nil, there are only the systems.
+// A catalog of LLVM's opt stands alone, since no system is written in its language.
 //
 // A catalog means that tool's passes. So beside one, text that names a pass from
 // inside a system's pipeline gets a warning, and no hint proposes such a pass.
 func NewRegistry(cat *catalog.Catalog) (*pipeline.Registry, error) {
 	if cat == nil {
 		return pipeline.NewRegistry(jitrt.Registry(), nnpa.Accelerator, nnpa.Borrowed(), glow.Pipeline, glow.IRPipeline, nuphar.Pipeline)
+	}
+	if model.LanguageOf(model.TableOf(cat)) != nil {
+		return pipeline.NewRegistry(cat)
 	}
 	return pipeline.NewRegistry(cat,
 		pipelinesOf(jitrt.Registry()), pipelinesOf(nnpa.Accelerator), glow.Pipeline, glow.IRPipeline, nuphar.Pipeline,

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -58,15 +59,18 @@ func nodesToAdd(element Element) ([]*model.Node, error) {
 
 // Nest appends an anchor, such as "func.func", and returns the builder of its
 // contents. Each call makes a new anchor; one that stays empty is dropped.
+// Around passes of LLVM it appends an adaptor, such as "function<eager-inv>".
 func (b *Builder) Nest(operation string) *Builder {
 	if b.unattached() {
 		return b
 	}
-	if !syntax.IsOperation(operation) {
+	name, _, _ := strings.Cut(operation, "<")
+	parameters := operation[len(name):]
+	if !syntax.IsOperation(name) || parameters != "" && !strings.HasSuffix(parameters, ">") {
 		*b.errs = append(*b.errs, report.Fail(report.BadAnchor, "an anchor looks like `func.func`",
 			"%s is not the name of an operation", printable.Quote(operation)))
 	}
-	anchor := &model.Node{Name: operation, Anchor: true, At: report.Nowhere}
+	anchor := &model.Node{Name: name, Groups: parameters, Anchor: true, At: report.Nowhere, Unchecked: true}
 	b.parent.Children = append(b.parent.Children, anchor)
 	return &Builder{parent: anchor, errs: b.errs}
 }

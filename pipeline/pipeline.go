@@ -9,7 +9,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/render/canon"
 	"github.com/pipeopt/pipeopt/internal/resolve"
 )
 
@@ -33,11 +32,11 @@ func (p *Pipeline) list() []*model.Node {
 	return nodes
 }
 
-// Text returns the canonical text: one spelling for each meaning, which mlir-opt
-// reads too. It is what the key describes, and so what to hand to the compiler;
+// Text returns the canonical text: one spelling for each meaning, which the catalog's
+// tool reads too. It is what the key describes, and so what to hand to the compiler;
 // call [Pipeline.Expand] first if the compiler does not know your pipelines.
 // It fails on a value that the language cannot carry, such as a lone brace.
-func (p *Pipeline) Text() (string, error) { return canon.Nodes(p.list()) }
+func (p *Pipeline) Text() (string, error) { return resolve.Text(p.list()) }
 
 // Steps returns the top of the tree.
 func (p *Pipeline) Steps() []Step { return stepsOf(p.list(), nil) }
@@ -150,5 +149,5 @@ func (s Step) Text() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return canon.Nodes([]*model.Node{n})
+	return resolve.Text([]*model.Node{n})
 }

@@ -28,13 +28,14 @@ const longestShown = 120
 // explain reports what the nester has found. Its hints propose the nested pipeline,
 // mended, in place of the whole text; unless that is incomplete, because the text
 // has other mistakes.
-func (n *nester) explain(list *report.List, nested []*model.Node, whole report.Span) {
+func (n *nester) explain(nested []*model.Node, whole report.Span) {
+	list := n.report
 	if n.misplaced == nil && n.stranded == nil {
 		return
 	}
 	mended := ""
 	if list.Errors() == 0 {
-		mended, _ = Text(n.renest(nested)) // what cannot be printed is not proposed
+		mended, _ = text(n.renest(nested)) // what cannot be printed is not proposed
 	}
 	propose := func(d *diag.Diagnostic, advice string) {
 		d.Hint = advice
@@ -46,21 +47,29 @@ func (n *nester) explain(list *report.List, nested []*model.Node, whole report.S
 		}
 	}
 	for _, m := range n.misplaced {
-		d := list.Errorf(m.node.At, report.WrongAnchor, "%s, but %s", whatItIs(m.node, m.entry), m.whereItIs())
+		d := list.Errorf(n.placeOf(m.node), report.WrongAnchor, "%s, but %s", whatItIs(m.node, m.entry), m.whereItIs())
 		d.Pass = m.node.Name
 		propose(d, m.advice())
 	}
 	for _, s := range n.stranded {
-		d := list.Warnf(s.node.At, report.Unschedulable,
-			"`%s` needs `%s`: under plain `loop`, opt stops at the first loop", s.node.Name, s.node.Entry.Needs)
+		d := list.Warnf(n.placeOf(s.node), report.Unschedulable,
+			"`%s` needs `%s`: under plain `loop`, opt stops at the first loop", s.node.Name, loopMSSA)
 		d.Pass = s.node.Name
-		if s.loop.At != report.Nowhere && list.Kept(d) && keepsMemorySSA(s.loop) {
+		if whole != report.Nowhere && n.placeOf(s.loop) != report.Nowhere && list.Kept(d) && keepsMemorySSA(s.loop) {
 			d.Hint = "write `" + loopMSSA + "` in place of `" + Loop + "`"
 			d.Edit = report.Replace(s.loop.At, loopMSSA)
 			continue
 		}
 		propose(d, "give it a `"+loopMSSA+"(...)` of its own, inside `function(...)`")
 	}
+}
+
+// placeOf returns where to report on a node, which may have come from another text.
+func (n *nester) placeOf(node *model.Node) report.Span {
+	if node.Origin == nil || node.Origin.Text != n.report.Source {
+		return report.Nowhere
+	}
+	return node.At
 }
 
 func whatItIs(node *model.Node, entry *model.Entry) string {
@@ -79,9 +88,9 @@ func (p place) whereItIs() string {
 		return "`" + p.adaptor.Name + "(...)` holds a " + p.level + " pipeline"
 	}
 	if p.first.Anchor {
-		return "the first element, `" + p.first.Name + "(...)`, makes this a " + p.level + " pipeline"
+		return "a text that starts with `" + p.first.Name + "(...)` is a " + p.level + " pipeline"
 	}
-	return "the first pass, `" + p.first.Name + "`, makes this a " + p.level + " pipeline"
+	return "the " + p.level + " pass `" + p.first.Name + "` comes first, which makes this a " + p.level + " pipeline"
 }
 
 func (m misplacement) advice() string {

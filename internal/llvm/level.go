@@ -55,10 +55,18 @@ func levelsOf(e *model.Entry) []string {
 	switch {
 	case e == nil:
 		return nil
-	case e.Levels == nil && slices.Contains(Levels(), e.Anchor):
-		return []string{e.Anchor}
+	case e.Levels == nil && (e.Build != nil || slices.Contains(Levels(), e.Anchor)):
+		return []string{levelUnder(e.Anchor)}
 	}
 	return e.Levels
+}
+
+// levelUnder returns the level of the passes that a Go declaration with this anchor adds.
+func levelUnder(anchor string) string {
+	if slices.Contains(Levels(), anchor) {
+		return anchor
+	}
+	return Module
 }
 
 // pathTo returns the adaptors that lead from a level to the outermost level below

@@ -15,6 +15,11 @@ func IsName(s string) bool {
 	return syntax.IsName(base) && (!qualified || closed && syntax.IsName(word))
 }
 
+// isFamily reports whether the first brackets after a name are part of that name.
+func isFamily(name string) bool {
+	return name == "print" || name == "verify" || name == "require" || name == "invalidate"
+}
+
 // formerNames returns what a pass was called in an earlier release, or by the legacy
 // pass manager, with the text that stands for it now.
 func formerNames() map[string]string {

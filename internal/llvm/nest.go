@@ -8,10 +8,11 @@ import (
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
-// nester writes out the adaptors that opt would supply. It changes no node that it
-// is given, and it finds nothing to add to its own result.
+// nester writes out the adaptors that opt would supply. It finds nothing to add to
+// its own result.
 type nester struct {
 	catalog model.Table
+	report  *report.List
 
 	misplaced []misplacement // what opt refuses
 	stranded  []stranding    // what opt takes, and then cannot run
@@ -89,28 +90,15 @@ func (n *nester) list(nodes []*model.Node, here place) []*model.Node {
 		if slices.Contains(path, Loop) {
 			inner.loop = supplied(Loop)
 		}
-		if node.Entry != nil && node.Entry.Needs != "" && inner.loop != nil && inner.loop.Name != node.Entry.Needs {
+		if needsMemorySSA(node) && inner.loop != nil && inner.loop.Name != loopMSSA {
 			n.stranded = append(n.stranded, stranding{node, inner})
 		}
 		if len(path) > 0 && node.Entry.AdaptorMatters {
 			path = path[:len(path)-1]
 		}
-		if node.Expanded {
-			pipeline := *node
-			pipeline.Children = n.list(node.Children, expansionPlace(node.Entry, here))
-			node = &pipeline
-		}
 		nested = append(nested, wrap(path, node)...)
 	}
 	return nested
-}
-
-// expansionPlace returns where the passes of a pipeline that is declared in Go stand.
-func expansionPlace(pipeline *model.Entry, here place) place {
-	if levels := levelsOf(pipeline); len(levels) > 0 && here.level == anyLevel {
-		here.level = levels[0]
-	}
-	return here
 }
 
 // pathOf returns the adaptors that opt supplies around a node. If opt refuses the

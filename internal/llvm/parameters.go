@@ -21,13 +21,50 @@ type parameterReader struct {
 	given  map[*model.Field]report.Span // where each scalar was last given
 }
 
-// readParameters returns the values that the text in a span gives an entry.
-func readParameters(entry *model.Entry, in report.Span, list *report.List, strict bool) []model.Value {
-	p := &parameterReader{list: list, strict: strict, entry: entry, given: map[*model.Field]report.Span{}}
-	p.values = slices.Clone(entry.Defaults)
-	words, ok := checkedWords(list, in, strict)
+// readGroup returns the values that a pair of angle brackets gives an entry. They
+// end the element, and are report.Nowhere if it has none.
+func readGroup(entry *model.Entry, element, brackets report.Span, list *report.List, strict bool) []model.Value {
+	p := &parameterReader{list: list, strict: strict, entry: entry, values: entry.Defaults}
+	before := list.Errors()
+	switch {
+	case brackets == report.Nowhere:
+	case len(entry.Fields) == 0:
+		d := p.errorf(brackets, report.UnknownOption, "`%s` takes no parameters", entry.Name)
+		d.Hint = "remove the brackets"
+		d.Guess = report.Replace(brackets, "")
+	default:
+		p.values = slices.Clone(entry.Defaults)
+		p.given = map[*model.Field]report.Span{}
+		p.readAll(report.Span{Start: brackets.Start + 1, End: brackets.End - 1})
+	}
+	for i, f := range entry.Fields {
+		if f.Required && !p.values[i].Present && list.Errors() == before {
+			p.missing(f, element, brackets)
+		}
+	}
+	return p.values
+}
+
+func (p *parameterReader) missing(f *model.Field, element, brackets report.Span) {
+	d := p.errorf(element, report.Required, "`%s` needs its parameter `%s`", p.entry.Name, f.Name)
+	d.Option = f.Name
+	d.Hint = "give it a value of type " + f.Type() + ", in angle brackets"
+	if f.Kind != model.Enum {
+		return
+	}
+	words := wordsOf(f)
+	d.Hint = "give one of " + strings.Join(words, ", ") + ", in angle brackets"
+	if slices.Contains(words, "O2") && brackets == report.Nowhere {
+		d.Hint += ": `" + p.entry.Name + "<O2>`"
+		d.Guess = report.Replace(element, p.entry.Name+"<O2>")
+	}
+}
+
+func (p *parameterReader) readAll(in report.Span) {
+	entry := p.entry
+	words, ok := checkedWords(p.list, in)
 	if !ok {
-		return p.values
+		return
 	}
 	if len(words) > 1 && entry.OneParameter {
 		semicolon := words[0].room.End
@@ -37,6 +74,10 @@ func readParameters(entry *model.Entry, in report.Span, list *report.List, stric
 		words = words[:1]
 	}
 	for i, w := range words {
+		if p.strict {
+			refuseLayout(p.list, report.Span{Start: w.room.Start, End: w.Start})
+			refuseLayout(p.list, report.Span{Start: w.withBlanks(p.list.Source).End, End: w.room.End})
+		}
 		switch {
 		case w.Start < w.End:
 			p.read(w)
@@ -47,12 +88,11 @@ func readParameters(entry *model.Entry, in report.Span, list *report.List, stric
 			d.Edit = report.Replace(semicolon, "")
 		}
 	}
-	return p.values
 }
 
 // checkedWords returns the words between brackets, or false if opt would split them
 // in another way.
-func checkedWords(list *report.List, in report.Span, strict bool) ([]word, bool) {
+func checkedWords(list *report.List, in report.Span) ([]word, bool) {
 	src := list.Source
 	words, stray := splitWords(src, in)
 	if stray != report.Nowhere {
@@ -72,10 +112,6 @@ func checkedWords(list *report.List, in report.Span, strict bool) ([]word, bool)
 				d.Guess = report.Replace(mark, ";")
 			}
 			return nil, false
-		}
-		if strict {
-			refuseLayout(list, report.Span{Start: w.room.Start, End: w.Start})
-			refuseLayout(list, report.Span{Start: w.withBlanks(src).End, End: w.room.End})
 		}
 	}
 	return words, true
@@ -147,11 +183,13 @@ func (p *parameterReader) scalar(f *model.Field, value string, at report.Span) (
 	if problem == nil && f.Bare && f.Kind == model.Int && canonical[0] == '-' {
 		problem = &diag.Diagnostic{Code: report.OutOfRange, Option: f.Name, Message: "`" + f.Name + "` cannot be negative", Hint: "it takes at least 0"}
 	}
-	valueAt := report.Span{Start: at.End - len(value), End: at.End}
+	valueAt := report.Span{Start: max(at.End-len(value), at.Start), End: at.End}
 	if problem != nil {
 		problem.Pass = p.entry.Name
-		if near := suggest.Nearest(value, f.Enum); near != "" {
+		if near := nearest(value, f.Enum); near != "" {
 			problem.Guess = report.Replace(valueAt, near)
+		} else if f.Kind == model.Enum {
+			problem.Hint = "write one of those words"
 		}
 		p.list.Add(at, *problem)
 		return "", false
@@ -191,23 +229,23 @@ func fieldOf(schema *model.Schema, text string) (*model.Field, string) {
 	return nil, ""
 }
 
-// Words returns all that may stand between the brackets of a pass. A word that ends
+// allWords returns all that may stand between the brackets of a pass. A word that ends
 // in `=` needs a value.
-func Words(schema *model.Schema) []string {
+func allWords(schema *model.Schema) []string {
 	var words []string
 	for _, f := range schema.Fields {
-		words = append(words, WordsOf(f)...)
+		words = append(words, wordsOf(f)...)
 	}
 	return words
 }
 
-// WordsOf is Words for one field.
-func WordsOf(f *model.Field) []string {
+// wordsOf is allWords for one field.
+func wordsOf(f *model.Field) []string {
 	var words []string
 	switch {
 	case f.Kind == model.Enum:
 		for _, value := range f.Enum {
-			words = append(words, Spell(f, value))
+			words = append(words, spell(f, value))
 		}
 	case f.Kind == model.Bool && f.OnlyOn:
 		words = []string{f.Name}
@@ -247,12 +285,12 @@ func (p *parameterReader) unknown(at report.Span) {
 	case f != nil && f.Kind != model.Bool && !f.Bare:
 		d.Hint = "write `" + f.Name + "=` and a value of type " + f.Type()
 	default:
-		words := Words(p.entry.Schema)
+		words := allWords(p.entry.Schema)
 		d.Hint = "its parameters are " + strings.Join(words, ", ")
 		if hasValue {
 			name += "="
 		}
-		near := suggest.Nearest(name, words)
+		near := nearest(name, words)
 		if strings.HasSuffix(near, "=") {
 			near += value
 		}
@@ -263,20 +301,32 @@ func (p *parameterReader) unknown(at report.Span) {
 	}
 }
 
+// nearest is suggest.Nearest, except that `O9` is as near to one level as to another.
+func nearest(word string, words []string) string {
+	near := suggest.Nearest(word, words)
+	if len(near) == len("O2") && !strings.EqualFold(near, word) {
+		return ""
+	}
+	return near
+}
+
 // respell returns LLVM's word for what MLIR would write as `name=value`, or "".
 func respell(f *model.Field, value string) string {
 	canonical, problem := f.ParseScalar(value)
 	if problem != nil {
 		return ""
 	}
-	return Spell(f, canonical)
+	return spell(f, canonical)
 }
 
-func (p *parameterReader) isWrong(text string) bool {
-	f, value := fieldOf(p.entry.Schema, text)
-	if f == nil || text == "" {
-		return true
+func (p *parameterReader) isWrong(word string) bool { return !takes(p.entry.Schema, word) }
+
+// takes reports whether a word is a valid parameter.
+func takes(schema *model.Schema, word string) bool {
+	f, value := fieldOf(schema, word)
+	if f == nil || word == "" || !canCarry(word) {
+		return false
 	}
 	_, problem := f.ParseScalar(value)
-	return problem != nil
+	return problem == nil
 }

@@ -120,7 +120,7 @@ func separateLoops(passes []*model.Node) []*model.Node {
 const loopMSSA = "loop-mssa"
 
 func needsMemorySSA(node *model.Node) bool {
-	if node.Anchor {
+	if node.Anchor || node.Expanded && levelsOf(node.Entry)[0] == Loop {
 		return slices.ContainsFunc(node.Children, needsMemorySSA)
 	}
 	return node.Entry != nil && node.Entry.Needs == loopMSSA

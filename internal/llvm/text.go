@@ -8,8 +8,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
-// Text returns nodes as opt reads them.
-func Text(nodes []*model.Node) (string, error) {
+// text returns nodes as opt reads them.
+func text(nodes []*model.Node) (string, error) {
 	var out strings.Builder
 	if err := write(&out, nodes); err != nil {
 		return "", err
@@ -47,7 +47,7 @@ func write(out *strings.Builder, nodes []*model.Node) error {
 func groupOf(schema *model.Schema, values []model.Value) (string, error) {
 	var words []string
 	for i, f := range schema.Fields {
-		if values[i].Equal(f.Default) {
+		if values[i].Equal(f.Default) || isUnsaid(f, values[i]) {
 			continue
 		}
 		items := f.Each(values[i])
@@ -56,11 +56,12 @@ func groupOf(schema *model.Schema, values []model.Value) (string, error) {
 				"opt's text has no way to write the value of `%s`", f.Name)
 		}
 		for _, item := range items {
-			if !canCarry(item.Text) {
-				return "", report.Fail(report.Unprintable, "it has no quotes, so avoid `,;(){}<>`, quote marks, ` //` and control characters",
+			word := spell(f, item.Text)
+			if !canCarry(word) {
+				return "", report.Fail(report.Unprintable, "it has no quotes, so avoid `,;()`, ` //` and line breaks",
 					"opt's text has no way to write %s", printable.Quote(item.Text))
 			}
-			words = append(words, Spell(f, item.Text))
+			words = append(words, word)
 		}
 	}
 	if words == nil {
@@ -69,8 +70,8 @@ func groupOf(schema *model.Schema, values []model.Value) (string, error) {
 	return "<" + strings.Join(words, ";") + ">", nil
 }
 
-// Spell returns the parameter that gives a field a value, which is canonical text.
-func Spell(f *model.Field, value string) string {
+// spell returns the parameter that gives a field a value, which is canonical text.
+func spell(f *model.Field, value string) string {
 	switch {
 	case f.Bare:
 		return value
@@ -82,10 +83,10 @@ func Spell(f *model.Field, value string) string {
 	return "no-" + f.Name
 }
 
-// canCarry reports whether both opt and the grammar read a value back as it is.
-func canCarry(value string) bool {
-	if strings.Contains(value, " //") || strings.Count(value, `"`)%2 != 0 {
+// canCarry reports whether a word reads back as one parameter, and as itself.
+func canCarry(word string) bool {
+	if word == "" || strings.ContainsAny(word, ",;()\x00") || skipLayout(word, 0) > 0 {
 		return false
 	}
-	return !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || strings.ContainsRune(",;(){}<>", r) })
+	return endOfWord(word, 0) == len(strings.TrimRight(word, " \t"))
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -46,6 +47,7 @@ type Inner struct {
 // Layers is the table of a registry: those of its sources, the first on top.
 type Layers struct {
 	tables                   []Table
+	language                 Language
 	names, dialects, anchors func() []string
 }
 
@@ -55,6 +57,11 @@ func NewLayers(tables ...Table) (*Layers, error) {
 	if err := l.add(tables, Declared{}); err != nil {
 		return nil, err
 	}
+	language, ok := commonLanguage(l.tables)
+	if !ok {
+		return nil, errors.New("a registry cannot hold passes of both MLIR and LLVM")
+	}
+	l.language = language
 	l.names = sync.OnceValue(func() []string { return l.gather(Table.Names) })
 	l.dialects = sync.OnceValue(func() []string { return l.gather(Table.Dialects) })
 	l.anchors = sync.OnceValue(func() []string { return l.gather(anchorsIn) })
@@ -152,6 +159,9 @@ func (l *Layers) Names() []string { return l.names() }
 
 // Dialects implements Table.
 func (l *Layers) Dialects() []string { return l.dialects() }
+
+// Language returns the language of the layers, or nil for MLIR's.
+func (l *Layers) Language() Language { return l.language }
 
 // Tables returns the tables that table is made of, the top one first.
 func Tables(table Table) []Table {

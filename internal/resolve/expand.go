@@ -17,7 +17,7 @@ import (
 func (r *Resolver) Adopt(nodes []*model.Node, err error) []*model.Node {
 	x := expander{Resolver: r}
 	x.addErrors(err, "", report.Nowhere)
-	return x.adopt(nodes, "", 0)
+	return x.adoptIn(nodes, nil, "", 0)
 }
 
 // expand sets the children of node, if it is a pipeline with a builder.
@@ -31,6 +31,8 @@ func (r *Resolver) expand(node *model.Node, anchor string, depth int) {
 // expander runs builders and checks what they add.
 type expander struct {
 	*Resolver
+	language model.Language // of the nodes at hand, which checks their places; nil for MLIR's
+
 	running []*model.Node // the pipelines being expanded, outermost first
 	endless bool          // a cycle or too deep a nesting was reported
 }
@@ -57,7 +59,7 @@ func (x *expander) expand(node *model.Node, anchor string, depth int) {
 		x.addErrors(err, "expanding `"+node.Name+"`: ", x.placeOf(node))
 	}
 	x.running = append(x.running, node)
-	node.Children = x.adopt(children, cmp.Or(node.Entry.Anchor, anchor, model.AnyAnchor), depth+1)
+	node.Children = x.adoptIn(children, node.Entry, cmp.Or(node.Entry.Anchor, anchor, model.AnyAnchor), depth+1)
 	node.Expanded = true
 	x.running = x.running[:len(x.running)-1]
 }
@@ -116,7 +118,10 @@ func (x *expander) adoptNode(node *model.Node, anchor string, depth int) {
 		node.End = x.running[0].End
 	}
 	// A builder's choices are not the user's to mend, so only what is wrong counts there.
-	lints := !inExpansion && x.config.Warn != nil
+	lints := !inExpansion && x.config.Warn != nil && x.language == nil
+	if x.language == nil {
+		x.checkMLIRNode(node)
+	}
 	switch {
 	case x.stopped():
 	case node.Anchor:
@@ -126,7 +131,7 @@ func (x *expander) adoptNode(node *model.Node, anchor string, depth int) {
 		node.Children = x.adopt(node.Children, node.Name, depth+1)
 	case node.Entry != nil:
 		before := x.list.Errors()
-		if lints || !node.Entry.Fits(anchor) {
+		if lints || x.language == nil && !node.Entry.Fits(anchor) {
 			x.checkPlace(node.Entry, x.placeOf(node), report.Nowhere, parent{anchor, report.Nowhere})
 		}
 		x.adoptOptions(node, depth)

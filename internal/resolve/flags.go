@@ -15,6 +15,9 @@ func (r *Resolver) Flags(args []string) []*model.Node {
 	if _, ok := r.whole(); !ok {
 		return nil
 	}
+	if r.language != nil {
+		return r.nest(r.language.ReadFlags(r.reading(), args))
+	}
 	return r.flags(r.splitFlags(args))
 }
 

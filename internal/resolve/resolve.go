@@ -39,21 +39,25 @@ type Resolver struct {
 	nesting model.Layout // nil for MLIR's own nesting
 	origin  *model.Origin
 
+	language model.Language // of the table; nil for MLIR's
+
 	entry *model.Entry // whose options are being read
 	used  *budget
 }
 
 // New returns a resolver for list.Source that reports to list.
 func New(grammar syntax.Grammar, table model.Table, list *report.List, config Config) *Resolver {
+	language := model.LanguageOf(table)
 	return &Resolver{
-		config:  config,
-		parser:  syntax.Parser{Grammar: grammar, Report: list, Strict: config.Strict},
-		src:     list.Source,
-		list:    list,
-		table:   table,
-		nesting: model.LayoutOf(table),
-		origin:  &model.Origin{File: list.File, Text: list.Source, Table: table, AllowUnknown: config.AllowUnknown},
-		used:    &budget{},
+		language: language,
+		config:   config,
+		parser:   syntax.Parser{Grammar: grammar, Report: list, Strict: config.Strict && language == nil},
+		src:      list.Source,
+		list:     list,
+		table:    table,
+		nesting:  model.LayoutOf(table),
+		origin:   &model.Origin{File: list.File, Text: list.Source, Table: table, AllowUnknown: config.AllowUnknown},
+		used:     &budget{},
 	}
 }
 
@@ -65,6 +69,9 @@ func (r *Resolver) Spec() []*model.Node {
 	in, ok := r.whole()
 	if !ok {
 		return nil
+	}
+	if r.language != nil {
+		return r.nest(r.language.Read(r.reading(), in))
 	}
 	return r.spec(in)
 }
@@ -112,6 +119,9 @@ func (r *Resolver) spec(in report.Span) []*model.Node {
 // Single resolves a text that is one element, which names entry. It returns nil
 // after some errors.
 func (r *Resolver) Single(entry *model.Entry) *model.Node {
+	if language := model.LanguageOf(entry.Home); language != nil {
+		return r.singleIn(language, entry)
+	}
 	e := r.single(entry)
 	if e == nil {
 		return nil

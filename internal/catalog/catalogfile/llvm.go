@@ -35,6 +35,14 @@ type llvmOptionJSON struct {
 	OnlyOn bool `json:"only_on,omitempty"`
 }
 
+// Language returns the language that t selects, or nil for MLIR's.
+func (t *Table) Language() model.Language {
+	if t.header.Language == LLVM {
+		return llvm.Language{Catalog: t}
+	}
+	return nil
+}
+
 func (o object) languageName() string {
 	stated := o.get("language", jsontree.String)
 	if stated == nil {
