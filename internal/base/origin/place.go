@@ -133,3 +133,15 @@ func (p point) position() diag.Position {
 	column := s.runes + utf8.RuneCountInString(s.text[boundary:p.at]) + 1
 	return diag.Position{Offset: p.offset(), Line: s.number + index, Column: column}
 }
+
+// Spans returns the stretches of the file that t is made of, in the order of t.
+func (t Text) Spans() []report.Span {
+	var spans []report.Span
+	for i, p := range t.pieces {
+		if p.kind != supplied {
+			first, last := t.ends(report.Span{Start: p.start, End: t.end(i)})
+			spans = append(spans, report.Span{Start: first.offset(), End: last.offset()})
+		}
+	}
+	return spans
+}

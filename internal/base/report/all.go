@@ -5,10 +5,10 @@ func Codes() []Code {
 	return []Code{
 		Advice, BadAnchor, BadConfig, BadFlag, BadPart, BadRunLine, BadValue, BelowZ16, ChangedDefault,
 		ChangedMeaning, ChangedNesting, CommaInValue, Cycle, Deprecated, DroppedPipeline, Empty, EmptyKey, EmptyValue,
-		Encoding, IgnoredValue, Invalid, Limit, NeedsHost, NoFlagForm, NoKey, NoSpace, NotAFlag, NotInTool, NotMLIR, Octal,
-		OddCharacter, OutOfRange, OuterAnchor, Overridden, PipelineString, RepeatedAnchor, RepeatedOption, Required,
-		SkippedSection, Spacing, Syntax, TooMany, Unclosed, UnknownAnchor, UnknownEnv, UnknownOption, UnknownPass,
+		Encoding, IgnoredValue, Invalid, LegacyFlags, Limit, NearMiss, NeedsHost, NoFlagForm, NoImplementation, NoKey,
+		NoSpace, NotAFlag, NotInCatalog, NotInTool, NotMLIR, NotOpt, Octal, OddCharacter, OutOfRange, OuterAnchor,
+		Overridden, PassFailed, PipelineString, RemovedPass, RepeatedAnchor, RepeatedOption, Required, SkippedSection,
+		Spacing, Syntax, TestOnly, TooMany, Unclosed, UnknownAnchor, UnknownEnv, UnknownOption, UnknownPass,
 		Unprintable, Unreadable, Unschedulable, WrongAnchor,
-		NoImplementation, PassFailed,
 	}
 }

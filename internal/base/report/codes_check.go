@@ -9,4 +9,11 @@ const (
 	ChangedDefault Code = "changed-default"
 	ChangedMeaning Code = "changed-meaning"
 	ChangedNesting Code = "changed-nesting"
+	RemovedPass    Code = "removed-pass"
+)
+
+// Warnings about a name that a catalog lacks, where the tool may still have it.
+const (
+	NearMiss     Code = "near-miss"
+	NotInCatalog Code = "not-in-catalog"
 )

@@ -36,7 +36,8 @@ type App struct {
 	AllowUnknown bool
 	noWarn       []string
 
-	release lint.Release // set by the first call of Release
+	release  lint.Release   // set by the first call of Release
+	builtins []lint.Release // set by the first call of builtinReleases
 }
 
 // The groups of commands in the help.

@@ -1,11 +1,16 @@
 package commands
 
 import (
+	"io"
+	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/safefile"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -13,75 +18,115 @@ import (
 
 type checkFlags struct {
 	strict, json, showSkipped bool
-	from                      string
+	fix, diff                 bool
+	format, from              string
 	programs                  []string
+	minJudged                 float64
 }
+
+var checkFormats = []string{"text", "json", "github", "sarif"}
 
 func (a *App) checkCommand() *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:     "check PATH...",
 		GroupID: GroupPipelines,
-		Short:   "Find and check the pipelines in files and folders",
-		Long: `Find and check the pipelines in .pipeline files, in the RUN: lines of lit tests and
-in MLIR's crash reproducers. A PATH is a file, a folder, or - for a test on standard
-input. What cannot be judged is counted as skipped.
+		Short:   "Find, check and mend the pipelines in files and folders",
+		Long: `Find and check the pipelines in .pipeline files, lit tests, crash reproducers, shell
+scripts, Makefiles, CMake, Bazel and YAML files, and the strings of Python and C++.
+A PATH is a file, a folder, or - for a test or a spec on standard input. What cannot
+be judged is counted as skipped.
+
+The nearest pipeopt.toml at or above a PATH names a project's tools and catalogs.
+With such a file, PATH defaults to the working folder.
 
 A comment "pipeopt:ignore CODE" silences a warning in its file.
 
 It exits with 1 if there are errors, and with 2 if a file cannot be read.`,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			if len(paths) == 0 {
-				return console.UsageError(cmd, "there is no PATH; give files or folders, such as `.`")
-			}
-			return a.check(paths, flags)
-		},
+		RunE: func(cmd *cobra.Command, paths []string) error { return a.check(cmd, paths, flags) },
 	}
-	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit with 1 on warnings too")
-	cmd.Flags().BoolVar(&flags.json, "json", false, "print the findings and the summary as JSON")
-	cmd.Flags().BoolVar(&flags.showSkipped, "show-skipped", false, "list what is skipped, and why")
+	set := cmd.Flags()
+	set.BoolVar(&flags.strict, "strict", false, "exit with 1 on warnings too")
+	set.Float64Var(&flags.minJudged, "min-judged", 0, "exit with 1 unless this `PERCENT` of the pipelines is judged")
+	set.BoolVar(&flags.fix, "fix", false, "make the mends that are certain, and report the rest")
+	set.BoolVar(&flags.diff, "diff", false, "print what --fix would change, and exit with 1 if there is any")
+	set.StringVar(&flags.format, "format", "", "print the findings in this `FORMAT`: "+strings.Join(checkFormats, ", "))
+	set.BoolVar(&flags.json, "json", false, "the same as --format json")
+	set.BoolVar(&flags.showSkipped, "show-skipped", false, "list what is skipped, and why")
 	if len(a.Catalogs) > 0 {
-		cmd.Flags().StringVar(&flags.from, "from", "", "also report what the step from this `CATALOG` changes for these files")
+		set.Var(OneValue(&flags.from), "from", "also report what the step from this `CATALOG` changes for these files")
 		FlagsTake(cmd, Catalogs, "from")
 	}
-	cmd.Flags().StringArrayVar(&flags.programs, "program", nil, "take the program `NAME` in RUN: lines for the catalog's tool too")
+	set.StringArrayVar(&flags.programs, "program", nil, "take the program `NAME` in commands for the catalog's tool too")
 	FlagsTake(cmd, Files, "program")
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(checkFormats, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// settle fills in the format, and refuses flags that contradict each other.
+func (f *checkFlags) settle(cmd *cobra.Command, paths []string) error {
+	switch {
+	case f.json && f.format != "" && f.format != "json":
+		return console.UsageError(cmd, "--json contradicts --format %s", printable.Quote(f.format))
+	case f.json:
+		f.format = "json"
+	case f.format == "":
+		f.format = "text"
+	}
+	switch {
+	case !slices.Contains(checkFormats, f.format):
+		return console.UsageError(cmd, "the format %s is not one of %s", printable.Quote(f.format), strings.Join(checkFormats, ", "))
+	case f.diff && f.format != "text":
+		return console.UsageError(cmd, "--diff prints a patch, so it takes no other format")
+	case f.fix && !f.diff && slices.Contains(paths, "-"):
+		return console.UsageError(cmd, "--fix cannot change standard input; --diff shows the mends")
+	case !(0 <= f.minJudged && f.minJudged <= 100): // also refuses NaN
+		return console.UsageError(cmd, "--min-judged takes a percentage from 0 to 100")
+	}
+	return nil
 }
 
 // checkOutput shows the findings of a check as they come.
 type checkOutput interface {
 	diagnostic(diag.Diagnostic)
 	skip(lint.Skip)
-	finish(summary lint.Summary, ok bool) error
+	finish(checkResult) error
 }
 
-func (a *App) check(paths []string, flags checkFlags) error {
-	config := lint.Config{Programs: flags.programs, AllowUnknown: a.AllowUnknown, Silenced: a.Silenced}
-	var err error
-	if config.Release, err = a.Release(); err != nil {
+// checkResult is how a check has ended.
+type checkResult struct {
+	lint.Summary
+	ok        bool
+	tooFew    bool // fewer were judged than minJudged asks for
+	minJudged float64
+}
+
+func (a *App) check(cmd *cobra.Command, paths []string, flags checkFlags) error {
+	if err := flags.settle(cmd, paths); err != nil {
 		return err
 	}
-	if flags.from != "" {
-		from, err := a.Load(flags.from)
-		if err != nil {
+	config, err := a.checkConfig(flags)
+	if err != nil {
+		return err
+	}
+	var out checkOutput // made once nothing can keep its document from being finished
+	config.Skip = func(s lint.Skip) { out.skip(s) }
+	config.Report = func(d diag.Diagnostic) { out.diagnostic(d) }
+	checker := lint.New(config)
+	if len(paths) == 0 {
+		if inProject, err := checker.Prepare("."); err == nil && !inProject {
+			return console.UsageError(cmd, "there is no PATH; give files or folders, such as `.`")
+		}
+		paths = []string{"."}
+	}
+	for _, path := range paths {
+		if _, err := checker.Prepare(path); err != nil {
 			return err
 		}
-		config.From = &from
 	}
 
-	var out checkOutput = checkText{a, flags.showSkipped}
-	if flags.json {
-		out = newCheckJSON(a.Stdout, config.Name, flags.from)
-	}
-	config.Skip = out.skip
-	config.Report = func(d diag.Diagnostic) {
-		if !strings.Contains(d.Hint, " exists in ") { // as --from may have said
-			d = a.withReleases(d)
-		}
-		out.diagnostic(d)
-	}
-	checker := lint.New(config)
+	out = a.checkOutput(flags, checker.Standard(paths[0]))
 	for _, path := range paths {
 		if path == "-" {
 			checker.Stream("<stdin>", a.Stdin)
@@ -90,42 +135,99 @@ func (a *App) check(paths []string, flags checkFlags) error {
 		}
 	}
 
-	sum := checker.Summary
-	ok := sum.Errors == 0 && (!flags.strict || sum.Warnings == 0)
-	switch err := out.finish(sum, ok); {
-	case err != nil || ok:
+	result := flags.resultOf(checker.Summary)
+	switch err := out.finish(result); {
+	case err != nil || result.ok:
 		return err
-	case sum.Unreadable > 0:
+	case result.Unreadable > 0:
 		return console.Exit(console.ExitTrouble)
 	}
 	return console.Exit(console.ExitInvalid)
 }
 
-// checkText is the output for people.
-type checkText struct {
-	*App
-	showSkipped bool
+func (a *App) checkConfig(flags checkFlags) (lint.Config, error) {
+	release, err := a.Release()
+	if err != nil {
+		return lint.Config{}, err
+	}
+	config := lint.Config{
+		Release: release, Chosen: a.CatalogName != "", Programs: flags.programs, AllowUnknown: a.AllowUnknown,
+		Builtin: a.Catalogs, Silenced: a.Silenced, Advise: a.advise,
+	}
+	if release.Catalog == nil {
+		// A program with only a registry is its own tool, and loads no catalogs.
+		config.Programs = append(config.Programs, strings.Fields(a.Program)[0])
+	} else {
+		config.Load = a.Load
+	}
+	if flags.from != "" {
+		from, err := a.Load(flags.from)
+		if err != nil {
+			return lint.Config{}, err
+		}
+		config.From = &from
+	}
+	switch {
+	case flags.diff:
+		config.Mend = a.showMends
+	case flags.fix:
+		config.Mend = func(m lint.Mended) (bool, error) { return a.writeMends(m, flags.format) }
+	}
+	return config, nil
 }
 
-func (t checkText) diagnostic(d diag.Diagnostic) { t.Stderr.Diagnostic(d) }
-
-func (t checkText) skip(s lint.Skip) {
-	if t.showSkipped {
-		t.Stdout.Printf("%s:%d:%d: %s %s [%s]\n", printable.Line(s.File), s.Start.Line, s.Start.Column,
-			t.Stdout.Paint(console.Faint, "skipped:"), printable.Line(s.Message), s.Reason)
+func (a *App) checkOutput(flags checkFlags, catalogs lint.Catalogs) checkOutput {
+	text := &checkText{App: a, flags: flags}
+	switch flags.format {
+	case "json":
+		return newCheckJSON(a.Stdout, catalogs.To, catalogs.From)
+	case "sarif":
+		return &checkSARIF{out: a.Stdout, program: a.Program}
+	case "github":
+		return checkGitHub{text}
 	}
+	return text
 }
 
-func (t checkText) finish(sum lint.Summary, ok bool) error {
-	colour := console.Green
-	if !ok {
-		colour = console.Red
+func (f checkFlags) resultOf(sum lint.Summary) checkResult {
+	r := checkResult{Summary: sum, minJudged: f.minJudged}
+	r.tooFew = f.minJudged > 0 && r.percentJudged() < f.minJudged
+	failed := sum.Errors > 0 || f.strict && sum.Warnings > 0 || f.diff && sum.Mended > 0
+	r.ok = !failed && !r.tooFew
+	return r
+}
+
+func (r checkResult) percentJudged() float64 {
+	return float64(100*r.Judged()) / float64(max(r.Pipelines, 1))
+}
+
+// writeMends changes a file, and lists the mends for people.
+func (a *App) writeMends(m lint.Mended, format string) (applied bool, err error) {
+	if err := safefile.Replace(m.Name, m.After); err != nil {
+		return false, err
 	}
-	findings := console.Count(sum.Errors, "error", "errors") + ", " + console.Count(sum.Warnings, "warning", "warnings")
-	t.Stdout.Printf("%s in %s: %d passed, %d failed, %d skipped; %s\n", console.Count(sum.Pipelines, "pipeline", "pipelines"),
-		console.Count(sum.Files, "file", "files"), sum.Passed, sum.Failed, sum.Skipped, t.Stdout.Paint(colour, findings))
-	if sum.Pipelines == 0 && sum.Errors == 0 {
-		t.Stderr.Printf("%s pipelines are looked for in RUN: lines, in reproducers and in files named *.pipeline\n", t.Stderr.Paint(console.Cyan, "hint:"))
+	if format == "text" {
+		for _, d := range m.Mends {
+			a.Stdout.Printf("%s:%d:%d: %s %s [%s]\n", printable.Line(d.File), d.Start.Line, d.Start.Column,
+				a.Stdout.Paint(console.Green, "mended:"), printable.Line(d.Message), d.Code)
+		}
 	}
-	return nil
+	return true, nil
+}
+
+// showMends prints a patch. That of a UTF-16 file is for reading only.
+func (a *App) showMends(m lint.Mended) (applied bool, err error) {
+	texts := []string{string(m.Before), string(m.After)}
+	if strings.HasPrefix(texts[0], "\xff\xfe") || strings.HasPrefix(texts[0], "\xfe\xff") {
+		for i, text := range texts {
+			decoded, err := io.ReadAll(textfile.Decode(strings.NewReader(text)))
+			if err != nil {
+				return false, err
+			}
+			texts[i] = string(decoded)
+		}
+	}
+	name := printable.Line(m.Name)
+	a.Stdout.Result(udiff.Unified(name+".orig", name, texts[0], texts[1]))
+	return false, nil
 }

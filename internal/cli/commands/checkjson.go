@@ -62,13 +62,13 @@ func (j *checkJSON) diagnostic(d diag.Diagnostic) { putItem(j, j.out, &j.diagnos
 
 func (j *checkJSON) skip(s lint.Skip) { putItem(j, &j.skipped, &j.skips, s) }
 
-func (j *checkJSON) finish(sum lint.Summary, ok bool) error {
+func (j *checkJSON) finish(r checkResult) error {
 	defer j.skipped.Discard()
 	j.out.Printf("%s,\n  \"skipped\": [", endOfList(j.diagnostics))
 	if _, err := io.Copy(j.out, j.skipped.Reader()); err != nil || j.err != nil {
 		return cmp.Or(j.err, err)
 	}
-	putJSON(j, j.out, endOfList(j.skips)+",\n  \"summary\": ", sum, "  ")
-	j.out.Printf(",\n  \"ok\": %t\n}\n", ok)
+	putJSON(j, j.out, endOfList(j.skips)+",\n  \"summary\": ", r.Summary, "  ")
+	j.out.Printf(",\n  \"ok\": %t\n}\n", r.ok)
 	return j.err
 }

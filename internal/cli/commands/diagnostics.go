@@ -10,6 +10,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -21,7 +22,7 @@ func (a *App) Silenced(d diag.Diagnostic) bool {
 // Show writes a diagnostic to standard error, unless it is silenced.
 func (a *App) Show(d diag.Diagnostic) {
 	if !a.Silenced(d) {
-		a.Stderr.Diagnostic(a.withReleases(d))
+		a.Stderr.Diagnostic(a.advise(d, a.release))
 	}
 }
 
@@ -47,8 +48,8 @@ func (a *App) ShowError(err error) int {
 
 func (a *App) listHint() string { return "`" + a.Program + " list` shows the known ones" }
 
-// withReleases improves the hint for an unknown name, above all if another release has it.
-func (a *App) withReleases(d diag.Diagnostic) diag.Diagnostic {
+// advise improves the hint for an unknown name, above all if another release has it.
+func (a *App) advise(d diag.Diagnostic, release lint.Release) diag.Diagnostic {
 	if d.Code != report.UnknownPass && d.Code != report.UnknownOption && d.Code != report.PipelineString {
 		return d
 	}
@@ -59,16 +60,28 @@ func (a *App) withReleases(d diag.Diagnostic) diag.Diagnostic {
 		entry := model.TableOf(source).Lookup(d.Pass)
 		return entry != nil && (d.Option == "" || entry.Lookup(d.Option) != nil)
 	}
-	if a.release.Registry == nil || has(a.release.Registry) {
+	if release.Registry == nil || has(release.Registry) {
 		return d
 	}
-	for _, name := range slices.Backward(a.Catalogs) {
-		other, err := a.Load(name)
-		if err == nil && has(other.Catalog) {
-			exists := printable.Quote(cmp.Or(d.Option, d.Pass)) + " exists in " + name + " but not in " + a.release.Name
+	for _, other := range slices.Backward(a.builtinReleases()) {
+		if has(other.Catalog) {
+			exists := printable.Quote(cmp.Or(d.Option, d.Pass)) + " exists in " + other.Name + " but not in " + release.Name
 			d.Hint = strings.TrimSuffix(exists+"; "+d.Hint, "; ")
 			break
 		}
 	}
 	return d
+}
+
+// builtinReleases loads the built-in catalogs, once.
+func (a *App) builtinReleases() []lint.Release {
+	if a.builtins != nil {
+		return a.builtins
+	}
+	for _, name := range a.Catalogs {
+		if release, err := a.Load(name); err == nil {
+			a.builtins = append(a.builtins, release)
+		}
+	}
+	return a.builtins
 }

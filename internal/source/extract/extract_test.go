@@ -10,14 +10,14 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 func scan(t testing.TB, file string) []Item {
 	t.Helper()
 	var items []Item
-	if err := Scan(strings.NewReader(file), func(item Item) { items = append(items, item) }); err != nil {
+	if err := Scan(strings.NewReader(file), nil, func(item Item) { items = append(items, item) }); err != nil {
 		t.Fatal(err)
 	}
 	return items
@@ -30,13 +30,14 @@ func sketch(items []Item) string {
 	for _, item := range items {
 		var words []string
 		for _, word := range append([]Word{item.Text}, item.Args...) {
-			if words = append(words, word.s); word.Vague {
+			if words = append(words, word.String()); word.Vague {
 				words[len(words)-1] += "?"
 			}
 		}
 		text := map[Kind]string{
-			Command: strings.Join(words, "|"), Reproducer: "pipeline " + item.Text.s,
-			Unreadable: "unreadable: " + item.Reason, Broken: "broken: " + item.Reason, Unclosed: "unclosed", TooLarge: "too large",
+			Command: strings.Join(words, "|"), Reproducer: "pipeline " + item.Text.String(),
+			Unreadable: "unreadable: " + item.Reason, Broken: "broken: " + item.Reason, Unclosed: "unclosed",
+			Literal: "string " + words[0], BadDefinition: "bad definition", Retired: "retired", TooLarge: "too large",
 		}[item.Kind]
 		if item.MayFail {
 			text = "!" + text
@@ -61,7 +62,7 @@ var scanCases = []struct{ name, file, want string }{
 	{"not", "// RUN: not a | b\n// RUN: not --crash env X=1 c -d\n// RUN: ! e\n// RUN: f || true", "!a\nb\n!c|-d\n!e\n!f\ntrue"},
 	{"wrappers", "// RUN: X=1 env -u Y Z=2 timeout 5 a b", "a|b"},
 	{"paths", "// RUN: a %s %S/b %/t %t2.c %{s:real} %lib_dir/d %%e 5%", "a|%s|%S/b|%/t|%t2.c|%{s:real}|%lib_dir/d|%e|5%"},
-	{"vague", `// RUN: a %{x} -b=%flags "c$D" $(e) %shared`, "a|%{x}?|-b=%flags?|c$?|$?|%shared?"},
+	{"vague", `// RUN: a %{x} -b=%flags "c$D" $(e) %shared`, "a|%{x}?|-b=%flags?|c$D?|$?|%shared?"},
 	{"if", "// RUN: %if x %{ a %}", "unreadable: it depends on `%if`"},
 	{"define", "// DEFINE: %{o} = x=1\n// DEFINE: %{c} = a \\\n// DEFINE:   -p='%{o}'\n// RUN: %{c} %%{c}\n// REDEFINE: %{o} =\n// RUN: %{c}", "a|-p=x=1|%{c}\na|-p="},
 	{"defined too late", "// DEFINE: %{a} = %{b} %{a}\n// DEFINE: %{b} = 1\n// RUN: x %{a}", "x|%{b}?|%{a}?"},
@@ -101,11 +102,10 @@ func TestPlace(t *testing.T) {
 		item := scan(t, c.file)[0]
 		text := item.Text.Text
 		if item.Kind == Command {
-			text = Join([]Text{text, item.Args[0].Text})
+			text = origin.Join([]origin.Text{text, item.Args[0].Text})
 		}
-		at := strings.Index(text.s, c.find)
-		var d diag.Diagnostic
-		text.Place(&d, report.Span{Start: at, End: at + len(c.find)})
+		at := strings.Index(text.String(), c.find)
+		d := placed(text, at, at+len(c.find))
 		got := fmt.Sprintf("%d:%d-%d:%d %s", d.Start.Line, d.Start.Column, d.End.Line, d.End.Column, c.file[d.Start.Offset:d.End.Offset])
 		if got != c.want {
 			t.Errorf("%q in %q: got %s, want %s", c.find, c.file, got, c.want)
@@ -185,4 +185,10 @@ func TestNests(t *testing.T) {
 			t.Errorf("%q: got %v, %v", file, facts.Nests, err)
 		}
 	}
+}
+
+func placed(t origin.Text, start, end int) diag.Diagnostic {
+	d := diag.Diagnostic{Start: diag.Position{Offset: start}, End: diag.Position{Offset: end}}
+	t.Place(&d)
+	return d
 }

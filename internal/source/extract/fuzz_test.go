@@ -5,9 +5,6 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 // FuzzScan checks that every byte found is traced to a place that spells it,
@@ -21,23 +18,22 @@ func FuzzScan(f *testing.F) {
 		lines := strings.Split(file, "\n")
 		items := scan(t, file)
 		for _, item := range items {
-			if item.At < 0 || item.At > len(item.Text.s) {
-				t.Fatalf("offset %d lies outside %q", item.At, item.Text.s)
+			if item.At < 0 || item.At > len(item.Text.String()) {
+				t.Fatalf("offset %d lies outside %q", item.At, item.Text.String())
 			}
 			for _, word := range append(item.Args, item.Text) {
-				for i := range min(len(word.s), 500) + 1 {
-					var d diag.Diagnostic
-					word.Place(&d, report.Span{Start: i, End: min(i+1, len(word.s))})
+				for i := range min(len(word.String()), 500) + 1 {
+					d := placed(word.Text, i, min(i+1, word.Len()))
 					if d.Source != lines[d.Start.Line-1] || d.Start.Line != 1+strings.Count(file[:d.Start.Offset], "\n") {
-						t.Fatalf("byte %d of %q is placed at %+v in %q", i, word.s, d.Start, d.Source)
+						t.Fatalf("byte %d of %q is placed at %+v in %q", i, word.String(), d.Start, d.Source)
 					}
 					before := file[strings.LastIndexByte(file[:d.Start.Offset], '\n')+1 : d.Start.Offset]
 					if d.Start.Column != 1+utf8.RuneCountInString(before) {
-						t.Fatalf("byte %d of %q is in column %d, after %q", i, word.s, d.Start.Column, before)
+						t.Fatalf("byte %d of %q is in column %d, after %q", i, word.String(), d.Start.Column, before)
 					}
 					spelt := file[d.Start.Offset:d.End.Offset]
-					if i < len(word.s) && spelt != word.s[i:i+1] && word.s[i] != ' ' && strings.IndexAny(spelt, `\%`) != 0 {
-						t.Fatalf("byte %d of %q is traced to %q", i, word.s, spelt)
+					if i < len(word.String()) && spelt != word.String()[i:i+1] && word.String()[i] != ' ' && strings.IndexAny(spelt, `\%$<>`) != 0 && !word.Vague {
+						t.Fatalf("byte %d of %q is traced to %q", i, word.String(), spelt)
 					}
 				}
 			}
@@ -49,9 +45,9 @@ func FuzzScan(f *testing.F) {
 		// Any printable text, once quoted, comes back as one argument.
 		arg := strings.Map(func(r rune) rune { return min(max(r, ' '), '~') }, strings.ReplaceAll(file, "%", ""))
 		single := "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		double := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(arg) + `"`
+		double := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`).Replace(arg) + `"`
 		items = scan(t, "// RUN: a "+single+" "+double)
-		differs := func(w Word) bool { return w.s != arg || w.Vague }
+		differs := func(w Word) bool { return w.String() != arg || w.Vague }
 		if len(items) != 1 || len(items[0].Args) != 2 || slices.ContainsFunc(items[0].Args, differs) {
 			t.Fatalf("%q came back as %s", arg, sketch(items))
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
@@ -14,24 +15,12 @@ import (
 // largest spec; constants in IR make far longer lines, which are passed over.
 const maxLine = 2 * syntax.MaxSize
 
-// line is one line of a file, without its line end.
-type line struct {
-	text           string
-	number, offset int
-
-	// The last position asked for, from which the next is counted.
-	counted, runes int
-}
-
-func (l *line) from(start int) Text {
-	return Text{l.text[start:], []piece{{line: l, from: start}}}
-}
-
 // lineReader streams the lines of a file. They end in LF, CRLF or CR.
 type lineReader struct {
 	in *bufio.Reader
 
 	bytes          []byte // the current line, until the next is read
+	ending         string // what ends it
 	number, offset int
 	cut            bool // the line is longer than maxLine
 
@@ -45,7 +34,10 @@ func newLineReader(r io.Reader) *lineReader {
 
 // next reads a line. After false, err tells a failure from the end of the file.
 func (r *lineReader) next() bool {
-	r.bytes, r.cut, r.offset = r.bytes[:0], false, r.read
+	r.bytes = r.bytes[:0]
+	r.ending = ""
+	r.cut = false
+	r.offset = r.read
 	r.number++
 	for {
 		chunk := r.buffered()
@@ -57,10 +49,14 @@ func (r *lineReader) next() bool {
 			r.keep(chunk)
 			continue
 		}
-		returns := chunk[end] == '\r'
+		r.ending = "\n"
+		if chunk[end] == '\r' {
+			r.ending = "\r"
+		}
 		r.keep(chunk[:end])
 		r.skip(1)
-		if returns && bytes.HasPrefix(r.buffered(), []byte("\n")) {
+		if r.ending == "\r" && bytes.HasPrefix(r.buffered(), []byte("\n")) {
+			r.ending = "\r\n"
 			r.skip(1)
 		}
 		return true
@@ -109,6 +105,4 @@ func (r *lineReader) skip(n int) {
 }
 
 // line returns a lasting copy of the current line.
-func (r *lineReader) line() *line {
-	return &line{text: string(r.bytes), number: r.number, offset: r.offset}
-}
+func (r *lineReader) line() origin.Text { return origin.Excerpt(string(r.bytes), r.number, r.offset) }

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 )
 
 const reproducerName = "mlir_reproducer"
@@ -24,9 +26,21 @@ func (r *resources) read(lines *lineReader) {
 	if !r.inSection && !bytes.Contains(lines.bytes, []byte("{-#")) {
 		return
 	}
-	l := lines.line()
-	for at := 0; at < len(l.text); {
-		rest, length := l.text[at:], 1
+	r.readLine(lines.line(), lines.cut)
+}
+
+// Resources calls visit for the reproducers of a text that starts inside a
+// `{-# ... #-}` section, as an excerpt from a log may.
+func Resources(t origin.Text, visit func(Item)) {
+	r := resources{visit: visit, inSection: true}
+	for line := range t.Split("\n") {
+		r.readLine(line, false)
+	}
+}
+
+func (r *resources) readLine(l origin.Text, cut bool) {
+	for at := 0; at < l.Len(); {
+		rest, length := l.String()[at:], 1
 		switch c := rest[0]; {
 		case strings.HasPrefix(rest, "{-#"), strings.HasPrefix(rest, "#-}"):
 			*r = resources{visit: r.visit, inSection: c == '{'}
@@ -34,7 +48,7 @@ func (r *resources) read(lines *lineReader) {
 		case strings.HasPrefix(rest, "//"), c == '#' && strings.HasPrefix(rest, "# "):
 			return
 		case c == '"':
-			length = r.readString(l, at, lines.cut)
+			length = r.readString(l, at, cut)
 		case c == '{' || c == '}':
 			r.inReproducer = c == '{' && r.inSection && r.key == reproducerName
 			r.key = ""
@@ -49,53 +63,68 @@ func (r *resources) read(lines *lineReader) {
 }
 
 // readString reads the string literal that starts at an offset, and returns its length.
-func (r *resources) readString(l *line, start int, cut bool) int {
+func (r *resources) readString(l origin.Text, start int, cut bool) int {
 	end := start + 1
-	for ; end < len(l.text) && l.text[end] != '"'; end++ {
-		if l.text[end] == '\\' {
+	for ; end < l.Len() && l.String()[end] != '"'; end++ {
+		if l.String()[end] == '\\' {
 			end++
 		}
 	}
-	closed := end < len(l.text)
+	closed := end < l.Len()
 	switch {
 	case !r.inReproducer || r.key != "pipeline":
 		if closed {
-			r.key = l.text[start+1 : end]
+			r.key = l.String()[start+1 : end]
 		}
 		return end + 1 - start
 	case closed:
-		r.visit(Item{Kind: Reproducer, Text: Word{Text: unescape(l.from(0), start+1, end)}})
+		r.visit(Item{Kind: Reproducer, Text: Word{Text: unescapeMLIR(l.Slice(start+1, end))}})
 	case cut:
 		reason := fmt.Sprintf("this line is larger than the limit of %d MiB", maxLine>>20)
-		r.visit(Item{Kind: TooLarge, Text: Word{Text: l.from(start)}, Reason: reason})
+		r.visit(Item{Kind: TooLarge, Text: Word{Text: l.From(start)}, Reason: reason})
 	default:
-		r.visit(Item{Kind: Unclosed, Text: Word{Text: l.from(start)}})
+		r.visit(Item{Kind: Unclosed, Text: Word{Text: l.From(start)}})
 	}
 	r.key = ""
 	return end + 1 - start
 }
 
-// unescape decodes the inside of an MLIR string literal.
-func unescape(t Text, start, end int) Text {
-	var b builder
-	done := start
-	for at := start; at < end-1; at++ {
-		if t.s[at] != '\\' {
+// unescapeMLIR decodes the inside of an MLIR string literal.
+func unescapeMLIR(t origin.Text) origin.Text {
+	t = t.Inside(origin.Escaping(`"\`, "\n"))
+	text := t.String()
+	var b origin.Builder
+	done := 0
+	for at := 0; at < len(text)-1; at++ {
+		if text[at] != '\\' {
 			continue
 		}
-		c, length := t.s[at+1], 2
-		if simple := strings.IndexByte(`nt"\`, c); simple >= 0 {
-			c = "\n\t\"\\"[simple]
-		} else if code, err := hex.DecodeString(t.s[at+1 : min(at+3, end)]); err == nil {
-			c, length = code[0], 3
-		} else {
+		meaning, length := mlirEscape(text[at:])
+		if length == 0 {
 			continue
 		}
-		b.add(t, done, at)
-		b.escape(c, t, at, at+length)
+		b.AddRange(t, done, at)
+		b.Decode(meaning, t.Slice(at, at+length))
 		done = at + length
 		at = done - 1
 	}
-	b.add(t, done, end)
-	return b.text()
+	b.AddRange(t, done, len(text))
+	return b.Text()
+}
+
+// mlirEscape decodes the escape that s starts with. Its length is 0 if it is not valid.
+func mlirEscape(s string) (meaning string, length int) {
+	switch s[1] {
+	case 'n':
+		return "\n", 2
+	case 't':
+		return "\t", 2
+	case '"', '\\':
+		return s[1:2], 2
+	}
+	code, err := hex.DecodeString(s[1:min(3, len(s))])
+	if err != nil {
+		return "", 0
+	}
+	return string(code), 3
 }

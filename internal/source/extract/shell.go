@@ -9,83 +9,99 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
 // maxSeparators bounds the shell's syntax tree, which takes half a kilobyte a word.
 const maxSeparators = 250_000
 
-// readCommands visits the simple commands of one RUN: line.
-func readCommands(t Text, visit func(Item)) {
-	unreadable := func(reason string) { visit(Item{Kind: Unreadable, Text: Word{Text: t}, Reason: reason}) }
-	if strings.Contains(t.s, "%if ") {
-		unreadable("it depends on `%if`")
-		return
-	}
+// maxInnerShells bounds how deep `sh -c` is followed.
+const maxInnerShells = 3
+
+type dialect uint8
+
+const (
+	bash     dialect = iota
+	litShell         // lit's own, which has no comments and no command substitution
+)
+
+// shell finds the commands of shell text.
+type shell struct {
+	dialect dialect
+	visit   func(Item)
+	*variables
+	outer context // of all that it reads
+	depth int     // of `sh -c`
+
+	text origin.Text // that is being read
+}
+
+// context is what surrounds a command.
+type context struct{ mayFail, hasStdin bool }
+
+// ShellCommands calls visit for each command of a shell script with LF line ends.
+func ShellCommands(script origin.Text, visit func(Item)) {
+	s := shell{visit: visit, variables: newVariables()}
+	s.read(script)
+}
+
+func (s *shell) read(t origin.Text) {
+	s.text = t
+	text := t.String()
 	separators := 0
-	for _, c := range " \t|&;<>$`" {
-		separators += strings.Count(t.s, string(c))
+	for _, c := range " \t\n|&;<>$`" {
+		separators += strings.Count(text, string(c))
 	}
 	if separators > maxSeparators {
-		reason := fmt.Sprintf("this RUN: line has more than the limit of %d spaces and shell operators", maxSeparators)
-		visit(Item{Kind: TooLarge, Text: Word{Text: t}, Reason: reason})
+		item := Item{Kind: Unreadable, Text: wordOf(t)}
+		item.Reason = fmt.Sprintf("this text has more than the limit of %d spaces and shell operators", maxSeparators)
+		if s.dialect == litShell {
+			item.Kind = TooLarge
+		}
+		s.visit(item)
 		return
 	}
-	file, err := parseShell(t.s)
-	if err != nil {
-		// To lit's own shell, parentheses are ordinary characters.
-		file, err = parseShell(strings.NewReplacer("(", "_", ")", "_").Replace(t.s))
-	}
+	file, err := s.parse(text)
 	var problem syntax.ParseError
-	if errors.As(err, &problem) && strings.Contains(problem.Text, "without closing quote") {
-		at := min(int(problem.Pos.Offset()), len(t.s))
-		visit(Item{Kind: Broken, Text: Word{Text: t}, At: at, Reason: "this quote is never closed"})
-		return
-	}
-	if err != nil {
-		unreadable("it is not a valid shell command")
-		return
-	}
-
-	type task struct {
-		*syntax.Stmt
-		mayFail bool
-	}
-	var todo []task // not recursion, as a chain of pipes is as deep as it is long
-	push := func(mayFail bool, statements ...*syntax.Stmt) {
-		for _, s := range slices.Backward(statements) {
-			todo = append(todo, task{s, mayFail || s.Negated})
-		}
-	}
-	push(false, file.Stmts...)
-	compound := false
-	for len(todo) > 0 {
-		next := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
-		switch c := next.Cmd.(type) {
-		case *syntax.CallExpr:
-			if item, ok := readCall(t, c); ok {
-				item.MayFail = item.MayFail || next.mayFail
-				visit(item)
-			}
-		case *syntax.BinaryCmd:
-			push(next.mayFail, c.Y)
-			push(next.mayFail || c.Op == syntax.OrStmt, c.X)
-		case *syntax.Subshell:
-			push(next.mayFail, c.Stmts...)
-		case *syntax.Block:
-			push(next.mayFail, c.Stmts...)
-		case *syntax.DeclClause, nil:
-		default:
-			compound = true
-		}
-	}
-	if compound {
-		unreadable("it is inside a compound shell command")
+	switch {
+	case err == nil:
+		s.statements(file.Stmts, s.outer)
+	case s.dialect == litShell && errors.As(err, &problem) && isQuoteAt(text, int(problem.Pos.Offset())):
+		s.visit(Item{Kind: Broken, Text: Word{Text: t}, At: int(problem.Pos.Offset()), Reason: "this quote is never closed"})
+	default:
+		s.visit(Item{Kind: Unreadable, Text: wordOf(t), Reason: "it is not a valid shell command"})
 	}
 }
 
-func parseShell(command string) (*syntax.File, error) {
-	return syntax.NewParser().Parse(shallowReader{strings.NewReader(command)}, "")
+// isQuoteAt reports whether a quote that nothing closes stands at an offset.
+func isQuoteAt(text string, at int) bool {
+	if at >= len(text) || text[at] != '"' && text[at] != '\'' {
+		return false
+	}
+	rest := text[at+1:]
+	if text[at] == '"' {
+		rest = strings.NewReplacer(`\\`, "", `\"`, "").Replace(rest)
+	}
+	return strings.IndexByte(rest, text[at]) < 0
+}
+
+// parse returns a tree whose offsets lie in text. What lit's shell takes for
+// ordinary characters is masked, since words are cut from the text itself.
+func (s *shell) parse(text string) (*syntax.File, error) {
+	parse := func(text string) (*syntax.File, error) {
+		return syntax.NewParser().Parse(shallowReader{strings.NewReader(text)}, "")
+	}
+	if s.dialect == bash {
+		return parse(text)
+	}
+	text = strings.NewReplacer("`", ":", "#", ":").Replace(text)
+	file, err := parse(text)
+	if err != nil { // parentheses mean something only where lit starts an external shell
+		return parse(strings.NewReplacer("(", ":", ")", ":").Replace(text))
+	}
+	return file, nil
 }
 
 // shallowReader bounds the recursion of the shell parser, which has no limit of
@@ -100,70 +116,212 @@ func (r shallowReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-// readCall finds the program of a call, behind the programs that only start another.
-func readCall(t Text, call *syntax.CallExpr) (item Item, ok bool) {
-	words := make([]Word, len(call.Args))
-	for i, arg := range call.Args {
-		words[i] = unquote(t, arg)
+func (s *shell) statements(list []*syntax.Stmt, in context) {
+	for _, statement := range list {
+		s.statement(statement, in)
 	}
-	for i, word := range words {
-		switch s := word.s; {
-		case s == "not" || s == "%not":
-			item.MayFail = true
-		case s == "env" || s == "timeout" || s == "exec":
-		case i > 0 && (strings.IndexAny(s, "-0123456789") == 0 || strings.Contains(s, "=") || words[i-1].s == "-u"):
-		default:
-			item.Text, item.Args = word, words[i+1:]
-			return item, true
-		}
-	}
-	return item, false
 }
 
-// unquote returns the text that the shell makes of a word of t.
-func unquote(t Text, word *syntax.Word) Word {
-	var b builder
-	vague := false
-	add := func(n syntax.Node, margin int, escapes func(byte) bool) {
-		end := min(int(n.End().Offset()), len(t.s)) - margin
-		done := min(int(n.Pos().Offset())+margin, end)
-		for at := done; escapes != nil && at < end-1; at++ {
-			if t.s[at] == '\\' && escapes(t.s[at+1]) {
-				b.add(t, done, at)
-				b.escape(t.s[at+1], t, at, at+2)
-				at++
-				done = at + 1
+// block reads statements that may or may not run.
+func (s *shell) block(in context, list ...*syntax.Stmt) {
+	s.enter()
+	s.statements(list, in)
+	s.leave()
+}
+
+func (s *shell) statement(statement *syntax.Stmt, in context) {
+	in.mayFail = in.mayFail || statement.Negated
+	in.hasStdin = in.hasStdin || slices.ContainsFunc(statement.Redirs, feedsStdin)
+	switch c := statement.Cmd.(type) {
+	case *syntax.CallExpr:
+		s.call(c, in)
+	case *syntax.DeclClause:
+		for _, assignment := range c.Args {
+			s.assign(assignment, in)
+		}
+	case *syntax.BinaryCmd:
+		s.chain(c, in)
+	case *syntax.Subshell:
+		s.block(in, c.Stmts...)
+	case *syntax.Block:
+		s.statements(c.Stmts, in)
+	case nil:
+	default:
+		s.compound(c, in)
+	}
+}
+
+func feedsStdin(r *syntax.Redirect) bool {
+	return r.Op == syntax.RdrIn || r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc || r.Op == syntax.WordHdoc
+}
+
+// chain reads commands that are joined by |, && and ||. The tree is as deep as
+// the chain is long, so this does not recurse along it.
+func (s *shell) chain(last *syntax.BinaryCmd, in context) {
+	type link struct {
+		*syntax.BinaryCmd
+		in context
+	}
+	var links []link
+	for next := last; next != nil; {
+		links = append(links, link{next, in})
+		in.mayFail = in.mayFail || next.Op == syntax.OrStmt && !s.givesUp(next.Y)
+		first := next.X
+		next, _ = first.Cmd.(*syntax.BinaryCmd)
+		if next == nil {
+			s.statement(first, in)
+		}
+		in.mayFail = in.mayFail || first.Negated
+	}
+	for _, l := range slices.Backward(links) {
+		l.in.hasStdin = l.in.hasStdin || l.Op == syntax.Pipe || l.Op == syntax.PipeAll
+		s.block(l.in, l.Y)
+	}
+}
+
+// givesUp reports whether statements end the script with a failure. What leads
+// to them is then not allowed to fail.
+func (s *shell) givesUp(list ...*syntax.Stmt) bool {
+	if len(list) == 0 {
+		return false
+	}
+	switch c := list[len(list)-1].Cmd.(type) {
+	case *syntax.Block:
+		return s.givesUp(c.Stmts...)
+	case *syntax.CallExpr:
+		succeeds := len(c.Args) == 2 && c.Args[1].Lit() == "0"
+		return len(c.Args) > 0 && !succeeds && slices.Contains([]string{"exit", "die", "fail", "false"}, c.Args[0].Lit())
+	}
+	return false
+}
+
+func (s *shell) compound(command syntax.Command, in context) {
+	if s.dialect == litShell {
+		s.visit(Item{Kind: Unreadable, Text: Word{Text: s.text}, Reason: "it is inside a compound shell command"})
+		return
+	}
+	tested := context{mayFail: true, hasStdin: in.hasStdin}
+	switch c := command.(type) {
+	case *syntax.IfClause:
+		for branch := c; branch != nil; branch = branch.Else {
+			if len(branch.Cond) == 1 && branch.Cond[0].Negated && s.givesUp(branch.Then...) {
+				required := *branch.Cond[0]
+				required.Negated = false
+				s.statement(&required, in)
+			} else {
+				s.statements(branch.Cond, tested)
+			}
+			s.block(in, branch.Then...)
+		}
+	case *syntax.WhileClause:
+		s.statements(c.Cond, tested)
+		s.block(in, c.Do...)
+	case *syntax.ForClause:
+		if loop, ok := c.Loop.(*syntax.WordIter); ok {
+			s.set(loop.Name.Value)
+		}
+		s.block(in, c.Do...)
+	case *syntax.CaseClause:
+		for _, branch := range c.Items {
+			s.block(in, branch.Stmts...)
+		}
+	case *syntax.FuncDecl:
+		s.block(in, c.Body)
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			s.statement(c.Stmt, in)
+		}
+	}
+}
+
+func (s *shell) assign(a *syntax.Assign, in context) {
+	if a.Name == nil || a.Naked || s.dialect == litShell {
+		return
+	}
+	name := a.Name.Value
+	var values []origin.Text
+	if a.Append {
+		values = slices.Clone(s.get(name, s.spelling(a.Name)))
+	}
+	switch {
+	case a.Index != nil:
+		values = nil
+	case a.Array != nil:
+		for _, element := range a.Array.Elems {
+			for _, field := range s.fields(element.Value, in) {
+				values = append(values, field.Text)
 			}
 		}
-		b.add(t, done, end)
+	case a.Value != nil:
+		var b origin.Builder
+		for _, before := range values {
+			b.Add(before)
+		}
+		b.Add(s.unsplit(a.Value, in))
+		values = []origin.Text{b.Text()}
 	}
-	expansion := func(n syntax.Node) { // its start is enough, and finding its end would recurse
-		start := min(int(n.Pos().Offset()), len(t.s)-1)
-		b.add(t, start, start+1)
-		vague = true
+	s.set(name, values...)
+}
+
+func (s *shell) call(call *syntax.CallExpr, in context) {
+	if len(call.Args) == 0 {
+		for _, assignment := range call.Assigns {
+			s.assign(assignment, in)
+		}
+		return
 	}
-	for _, part := range word.Parts {
-		switch p := part.(type) {
-		case *syntax.Lit:
-			add(p, 0, func(byte) bool { return true })
-		case *syntax.SglQuoted:
-			add(p, 1, nil)
-			vague = vague || p.Dollar
-		case *syntax.DblQuoted:
-			if len(p.Parts) == 0 {
-				add(p, 1, nil)
+	var words []Word
+	for _, arg := range call.Args {
+		words = append(words, s.fields(arg, in)...)
+	}
+	s.command(words, in)
+}
+
+// starters are the programs that only start another.
+var starters = []string{"env", "timeout", "exec", "time", "nice", "nohup", "sudo", "stdbuf"}
+
+// command visits the program that some words run. They may hold unknown values.
+func (s *shell) command(words []Word, in context) {
+	for i, word := range words {
+		text := word.String()
+		switch name := cmdline.BaseName(text); {
+		case name == "not" || name == "%not":
+			in.mayFail = true
+		case slices.Contains(starters, name):
+		case i > 0 && (strings.IndexAny(text, "-0123456789") == 0 || strings.Contains(text, "=") || words[i-1].String() == "-u"):
+		case text == "read" || text == "unset":
+			for _, variable := range words[i+1:] {
+				s.set(variable.String())
 			}
-			for _, inner := range p.Parts {
-				if _, ok := inner.(*syntax.Lit); ok {
-					add(inner, 0, func(c byte) bool { return strings.IndexByte("\"\\$`", c) >= 0 })
-				} else {
-					expansion(inner)
-				}
-			}
+			return
+		case (name == "sh" || name == "bash") && i+2 < len(words) && words[i+1].String() == "-c" && s.dialect == bash:
+			s.inner(words[i+2].Text, in)
+			return
 		default:
-			expansion(p)
+			s.visit(s.itemOf(words[i:], in))
+			return
 		}
 	}
-	text, unexpanded := settle(b.text())
-	return Word{text, vague || unexpanded}
+}
+
+// inner reads text that another shell is started on.
+func (s *shell) inner(script origin.Text, in context) {
+	if s.depth < maxInnerShells {
+		inner := shell{visit: s.visit, variables: s.variables, outer: in, depth: s.depth + 1}
+		inner.read(script)
+	}
+}
+
+func (s *shell) itemOf(words []Word, in context) Item {
+	settled := make([]Word, len(words))
+	for i, word := range words {
+		settled[i] = wordOf(word.Text)
+		settled[i].Bare = word.Bare
+		if s.dialect == litShell {
+			text, unexpanded := settle(settled[i].Text)
+			settled[i].Text = text
+			settled[i].Vague = settled[i].Vague || unexpanded
+		}
+	}
+	return Item{Kind: Command, Text: settled[0], Args: settled[1:], MayFail: in.mayFail, HasStdin: in.hasStdin}
 }

@@ -1,96 +1,151 @@
 package lint
 
 import (
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 )
 
-// arguments are those of a command, sorted by what they are to an opt tool.
-type arguments struct {
-	passes []extract.Word // flags that are not the tool's own, and the words of pipeline flags
-	specs  []extract.Word // the values of --pass-pipeline, and of -p if the program is the tool
-	llvm   []extract.Word // the values of -passes
-	inputs []extract.Word // the words that are certainly no flag's value
-	own    []string       // the names of the tool's own flags
-	vague  *extract.Word  // the first word that could stand for passes
+// invocation is a command as its tool reads it, with the words as the file has them.
+type invocation struct {
+	*cmdline.Invocation
+	item extract.Item
 }
 
-func (a *arguments) has(flag string) bool { return slices.Contains(a.own, flag) }
-
-// splitFlag returns a flag's name, or "" for any other word, and the offset of its value or -1.
-func splitFlag(word string) (name string, value int) {
-	name, ok := strings.CutPrefix(word, "-")
-	if !ok || strings.Trim(name, "-.0123456789") == "" {
-		return "", -1
+// readCommand sorts the arguments of a command. passes is the tool that judges it,
+// or else the standard one, whose passes most other tools have too.
+func readCommand(item extract.Item, passes *tool, family cmdline.Family) invocation {
+	words := make([]string, len(item.Args))
+	for i, word := range item.Args {
+		words[i] = word.String()
 	}
-	name, _, hasValue := strings.Cut(strings.TrimPrefix(name, "-"), "=")
-	if !hasValue {
-		return name, -1
+	reader := passes.reader
+	if family != reader.Family {
+		reader = cmdline.Tool{Family: family}
 	}
-	return name, strings.IndexByte(word, '=') + 1
+	inv := invocation{reader.Read(item.Text.String(), words), item}
+	for i, arg := range inv.Args {
+		if arg.Role == cmdline.Unknown && passes.matchesOwnFlag(arg.Name) && !passes.hasLost(arg.Name) {
+			inv.Args[i].Role = cmdline.Own
+		}
+	}
+	return inv
 }
 
-// sort takes the arguments of a command apart. isPass tells the flags that are
-// known to leave the next word alone.
-func (t tool) sort(words []extract.Word, ours bool, isPass func(string) bool) (a arguments) {
-	mayBeValue := false
-	for i := 0; i < len(words); i++ {
-		word := words[i]
-		text := word.String()
-		name, at := splitFlag(text)
-		value := func() extract.Word {
-			if at < 0 && i+1 < len(words) {
-				i++
-				return words[i]
-			}
-			if at < 0 {
-				at = len(text)
-			}
-			return extract.Word{Text: word.Slice(at, len(text)), Vague: word.Vague}
-		}
-		first := i
-		switch {
-		case name == "pass-pipeline" || name == "p" && ours:
-			a.specs = append(a.specs, value())
-			a.passes = append(a.passes, words[first:i+1]...)
-			word = words[i]
-		case name == "passes" && !ours:
-			a.llvm = append(a.llvm, value())
-		case name == "o":
-			value()
-			word.Vague = false
-		case name == "":
-			if !mayBeValue {
-				a.inputs = append(a.inputs, word)
-			}
-			word.Vague = word.Vague || strings.HasPrefix(text, "@") // a file of further arguments
-		case t.hasFlag(name) && !isPass(name):
-			a.own = append(a.own, name)
-			word.Vague = false
-		default:
-			a.passes = append(a.passes, word)
-		}
-		if word.Vague && a.vague == nil {
-			vague := word
-			a.vague = &vague
-		}
-		mayBeValue = name != "" && at < 0 && i == first && !isPass(name)
-	}
-	return a
+// value returns the value of a flag, or an input.
+func (inv invocation) value(arg cmdline.Arg) extract.Word {
+	word := inv.item.Args[arg.ValueIndex]
+	word.Text = word.From(arg.ValueOffset)
+	return word
 }
 
-// stray returns a word that the tool would refuse as a second input, as it does
-// an option that a missing quote has cut off from its pass.
-func (a *arguments) stray() (extract.Word, bool) {
-	if len(a.inputs) < 2 {
-		return extract.Word{}, false
-	}
-	for _, word := range slices.Backward(a.inputs) {
-		if text := word.String(); !strings.HasPrefix(text, "-") && !strings.Contains(text, "%") {
+func (inv invocation) has(flag string) bool {
+	_, given := inv.Flag(flag)
+	return given
+}
+
+// vague returns the first word that is computed and could stand for passes.
+func (inv invocation) vague() (extract.Word, bool) {
+	inputs := len(inv.All(cmdline.Input))
+	for _, arg := range inv.Args {
+		word := inv.item.Args[arg.Index]
+		// What a flag of unknown kind seems to take may as well stand on its own.
+		if next := inv.item.Args[arg.ValueIndex]; arg.Guessed && arg.ValueIndex > arg.Index && !isComputedPath(arg.Value, false) {
+			if next.Vague || strings.HasPrefix(arg.Value, "@") {
+				return next, true
+			}
+		}
+		switch arg.Role {
+		case cmdline.Pipeline:
+			word = inv.item.Args[arg.ValueIndex]
+		case cmdline.Input:
+			if strings.HasPrefix(arg.Value, "@") { // a file of further arguments
+				return word, true
+			}
+			if isComputedPath(arg.Value, inputs == 1 && !inv.item.HasStdin) {
+				continue
+			}
+		case cmdline.Output, cmdline.Own, cmdline.Separator:
+			continue
+		}
+		if word.Vague {
 			return word, true
 		}
 	}
 	return extract.Word{}, false
+}
+
+var flagsVariable = regexp.MustCompile(`(?i)flag|arg[sv]|opts|option|pass|pipeline|extra`)
+
+// isComputedPath reports whether a word with a variable in it is a file, by its
+// form or because the command has no other input.
+func isComputedPath(word string, alone bool) bool {
+	if !strings.Contains(word, "$") {
+		return false
+	}
+	return strings.Contains(word, "/") || path.Ext(word) != "" || alone && !flagsVariable.MatchString(word)
+}
+
+var optionLike = regexp.MustCompile(`^[a-zA-Z][\w-]*=`)
+
+// isFlagAsInput reports whether an input, which then follows "--", looks like a flag.
+func isFlagAsInput(word string) bool {
+	flag, isFlag := cmdline.SplitFlag(word)
+	return isFlag && path.Ext(flag.Name) == ""
+}
+
+// stray returns a word that the tool takes for a file although it cannot be meant
+// as one: a flag after "--", an option that a missing quote has cut off from its
+// pass, or a second input.
+func (inv invocation) stray(passes model.Table) (extract.Word, bool) {
+	var lastPass *model.Entry
+	var inputs []extract.Word
+	for _, arg := range inv.Args {
+		if arg.Role == cmdline.Pass {
+			lastPass = passes.Lookup(arg.Name)
+		}
+		if arg.Role != cmdline.Input || arg.Guessed {
+			continue
+		}
+		word := inv.item.Args[arg.Index]
+		isOption := lastPass != nil && (optionLike.MatchString(arg.Value) || lastPass.Lookup(arg.Value) != nil && inv.item.HasStdin)
+		if isFlagAsInput(arg.Value) || isOption {
+			return word, true
+		}
+		inputs = append(inputs, word)
+	}
+	if len(inputs) < 2 || slices.ContainsFunc(inputs, func(word extract.Word) bool { return word.Vague }) {
+		return extract.Word{}, false
+	}
+	for _, word := range slices.Backward(inputs) {
+		if strings.IndexAny(word.String(), "-@") != 0 && !strings.Contains(word.String(), "%") {
+			return word, true
+		}
+	}
+	return extract.Word{}, false
+}
+
+// passWords returns the words that make up the pipeline, as far as they are
+// known. A flag that is not known counts, unless it can only be the tool's own.
+func (inv invocation) passWords(toolHasMore bool) []extract.Word {
+	_, whole := inv.Last(cmdline.Pipeline)
+	var words []extract.Word
+	for _, arg := range inv.All(cmdline.Pipeline, cmdline.Pass, cmdline.Unknown) {
+		word := inv.item.Args[arg.Index]
+		switch {
+		case arg.Role == cmdline.Pipeline:
+			words = append(words, inv.item.Args[arg.Index:arg.ValueIndex+1]...)
+		case arg.Role == cmdline.Unknown && whole && toolHasMore:
+		case !word.Vague:
+			words = append(words, word)
+		case !strings.ContainsAny(arg.Name, "$%"): // its name can still be checked
+			words = append(words, extract.Word{Text: word.Slice(0, arg.NameOffset+len(arg.Name))})
+		}
+	}
+	return words
 }

@@ -1,112 +1,190 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-var expectedToFail = &doubt{ExpectedFailure, "the test is expected to fail"}
+var expectedToFail = &doubt{ExpectedFailure, "the test is expected to fail, or is never run"}
 
-// command checks one command of a RUN: line, if it runs a pipeline.
+func computed(word extract.Word) *doubt {
+	return &doubt{Substitution, "it is not known what " + printable.Quote(word.String()) + " stands for"}
+}
+
+// command checks one command, if it runs a pipeline.
 func (f *file) command(item extract.Item) {
-	program := item.Text
-	ours := f.tool.is(program.String())
-	table := model.TableOf(f.real.to)
-	args := f.tool.sort(item.Args, ours, func(name string) bool { return table.Lookup(name) != nil })
-	why := f.doubt(item, ours, &args)
-	if args.has("run-reproducer") {
-		f.reproducer = why
+	name := programName(item.Text.String())
+	t := f.setup.toolFor(name)
+	var inv invocation
+	switch {
+	case t != nil:
+		inv = readCommand(item, t, t.reader.Family)
+		f.runsTool(t)
+	case isOptTool(name):
+		inv = readCommand(item, f.setup.standard, cmdline.MLIROpt)
+	default:
+		inv = readCommand(item, f.setup.standard, cmdline.FamilyOf(name))
 	}
-	if !holdsPipeline(program, ours, &args, table) {
+	why := f.doubtAbout(inv, t)
+	if inv.has("run-reproducer") {
+		f.reproducer = reproducerRun{t, why}
+	}
+	if !f.holdsPipeline(inv, t) {
 		return
 	}
-	if why != nil {
-		f.skipCommand(program.Text, why, &args)
-		return
+	spec, hasSpec := inv.Last(cmdline.Pipeline)
+	switch {
+	case why == nil:
+		f.judgeCommand(inv, t, nil)
+	case t != nil && why.reason == Substitution && !(hasSpec && inv.value(spec).Vague):
+		f.judgeCommand(inv, t, why)
+	default:
+		f.skipCommand(inv, why)
 	}
-	s := subject{releases: f.real, strict: true}
-	s.ownRoot = !f.tool.hasFlag("no-implicit-module") || args.has("no-implicit-module")
-	s.expectsErrors = args.has("verify-diagnostics")
-	words := args.passes
-	if stray, ok := args.stray(); ok {
-		words = slices.Insert(words, 0, stray)
-	}
-	texts := make([]extract.Text, len(words))
-	for i, word := range words {
-		texts[i] = word.Text
-		s.flags = append(s.flags, word.String())
-	}
-	s.text, s.nested = extract.Join(texts), args.specs == nil
-	f.judge(s)
 }
 
 // holdsPipeline tells the commands that run passes from FileCheck and the like.
-func holdsPipeline(program extract.Word, ours bool, args *arguments, table model.Table) bool {
-	name := program.String()
-	switch {
-	case args.specs != nil:
+func (f *file) holdsPipeline(inv invocation, t *tool) bool {
+	if _, whole := inv.Last(cmdline.Pipeline); whole {
 		return true
-	case ours || isOptTool(name):
-		return args.passes != nil || args.vague != nil
-	case withoutVersion(baseName(name)) == "opt":
-		return args.llvm != nil
-	case !program.Vague:
+	}
+	if t != nil || inv.Family == cmdline.MLIROpt {
+		_, vague := inv.vague()
+		hidesFlag := slices.ContainsFunc(inv.All(cmdline.Input), func(arg cmdline.Arg) bool { return isFlagAsInput(arg.Value) })
+		return vague || hidesFlag || inv.All(cmdline.Pass, cmdline.Unknown) != nil
+	}
+	if !inv.item.Text.Vague || !strings.ContainsAny(cmdline.BaseName(inv.Program), "%$") {
 		return false
 	}
 	// A whole command may hide behind a substitution in braces.
-	return strings.HasPrefix(name, "%{") || slices.ContainsFunc(args.passes, func(word extract.Word) bool {
-		flag, _ := splitFlag(word.String())
-		return table.Lookup(flag) != nil
+	return strings.HasPrefix(inv.Program, "%{") || slices.ContainsFunc(inv.Args, func(arg cmdline.Arg) bool {
+		return f.setup.standard.hasPass(arg.Name)
 	})
 }
 
-// doubt returns why the pipeline of a command cannot be judged, or nil.
-func (f *file) doubt(item extract.Item, ours bool, args *arguments) *doubt {
-	unknown := func(word extract.Word) *doubt {
-		return &doubt{Substitution, "it is not known what " + printable.Quote(word.String()) + " stands for"}
-	}
+// doubtAbout returns why the pipeline of a command cannot be judged in full, or nil.
+func (f *file) doubtAbout(inv invocation, t *tool) *doubt {
+	program := inv.item.Text
+	name := programName(program.String())
+	word, vague := inv.vague()
 	switch {
 	case f.facts.Fails:
 		return expectedToFail
-	case item.MayFail:
+	case inv.item.MayFail:
 		return &doubt{ExpectedFailure, "the command is expected or allowed to fail"}
-	case !ours && item.Text.Vague && strings.ContainsAny(baseName(item.Text.String()), "%$"):
-		return unknown(item.Text)
-	case !ours:
-		return &doubt{OtherTool, printable.Quote(baseName(item.Text.String())) + " is not the tool of " + f.config.Name}
-	case args.vague != nil:
-		return unknown(*args.vague)
-	case args.has("load-pass-plugin") || args.has("load-dialect-plugin"):
+	case t == nil && program.Vague && strings.ContainsAny(name, "%$"):
+		return computed(program)
+	case t == nil:
+		return &doubt{OtherTool, printable.Quote(name) + " is not the tool of " + f.setup.standard.Name}
+	case inv.has("load-pass-plugin") || inv.has("load-dialect-plugin"):
 		return &doubt{Plugin, "the command loads a plugin"}
+	case vague:
+		return computed(word)
 	}
 	return nil
 }
 
-// skipCommand counts a command as skipped, unless its pipeline text is malformed.
-func (f *file) skipCommand(program extract.Text, why *doubt, args *arguments) {
-	switch {
-	case args.specs != nil: // only the last is read
-		f.skip(program, why, args.specs[len(args.specs)-1], true)
-	case args.llvm != nil:
-		f.skip(program, why, args.llvm[len(args.llvm)-1], false)
-	default:
-		f.conclude(program, nil, why)
+// subjectOf returns the pipeline of a command, with all its words as one text.
+func subjectOf(inv invocation, t *tool, words []extract.Word) subject {
+	_, whole := inv.Last(cmdline.Pipeline)
+	_, listed := slices.BinarySearch(t.reader.Flags, "no-implicit-module")
+	s := subject{tool: t, releases: t.real, strict: t.Catalog != nil, nested: !whole, words: words}
+	s.ownRoot = !listed || inv.On("no-implicit-module")
+	s.expectsErrors = inv.has("verify-diagnostics")
+	texts := make([]origin.Text, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+		s.flags = append(s.flags, word.String())
 	}
+	s.text = origin.Join(texts)
+	return s
+}
+
+// judgeCommand checks a command of a known tool. With a doubt, some of its words
+// are not known, and only what is wrong whatever they stand for is reported.
+func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
+	if stray, found := inv.stray(model.TableOf(t.real.to)); found && why == nil {
+		d := failure(report.Span{End: stray.Len()}, report.BadFlag, "the tool takes "+printable.Quote(stray.String())+" for an input file")
+		d.Hint = `a pass's options need quotes, as in --pass="a=1 b=2", and the tool reads one input`
+		if strings.HasPrefix(stray.String(), "-") {
+			d.Hint = "every word after `--` is an input; remove the `--`"
+		}
+		f.conclude(stray.Text, []diag.Diagnostic{d}, nil)
+		return
+	}
+	lenient := why != nil || t.allowUnknown || t.Catalog == nil
+	words := inv.passWords(lenient || t.incomplete)
+	if words == nil {
+		f.conclude(inv.item.Text.Text, nil, cmp.Or(why, &doubt{Unsupported, "the command's passes are not known"}))
+		return
+	}
+	s := subjectOf(inv, t, words)
+	s.lenient = lenient
+	s.partial = why
+	if why != nil {
+		s.start = inv.item.Text.Text
+	}
+	f.judge(s)
+}
+
+// skipCommand counts a command as skipped, unless its pipeline text is malformed.
+func (f *file) skipCommand(inv invocation, why *doubt) {
+	program := inv.item.Text.Text
+	if why.reason == OtherTool && inv.Family == cmdline.MLIROpt {
+		f.warnOfLostPasses(inv)
+	}
+	spec, hasSpec := inv.Last(cmdline.Pipeline) // only the last is read
+	switch {
+	case !hasSpec:
+		f.conclude(program, nil, why)
+	case spec.Name == "p" && why.reason == OtherTool && inv.Family == cmdline.MLIROpt: // xDSL's has another syntax
+		f.conclude(program, nil, why)
+	default:
+		f.skip(program, why, inv.value(spec), inv.Family != cmdline.Opt && inv.Family != cmdline.LLC)
+	}
+}
+
+// warnOfLostPasses reports, in an upgrade, the removed passes that a tool without a
+// catalog is given. Such a tool most likely has them from upstream, but not surely.
+func (f *file) warnOfLostPasses(inv invocation) {
+	t := f.setup.standard
+	name := programName(inv.Program)
+	words := inv.passWords(true)
+	// Another release of the catalog's own tool is not part of the upgrade.
+	if t.upgrade == nil || words == nil || t.hasName(cmdline.Stem(name)) {
+		return
+	}
+	s := subjectOf(inv, t, words)
+	lost := s.lostPasses()
+	for i := range lost {
+		d := &lost[i]
+		t.upgrade.explain(d)
+		d.Severity = diag.SeverityWarning
+		d.Code = report.RemovedPass
+		d.Message = printable.Quote(d.Pass) + " is gone from " + t.Name + ", and so from " + printable.Quote(name) + " unless that declares it"
+		d.Edit = diag.Edit{}
+	}
+	f.reportAll(s.text, lost)
 }
 
 // skip counts what starts at start as skipped, unless its spec is malformed
 // whatever the names in it mean. Of a spec that is not all there, or that is not
 // for MLIR's parser, only the brackets are checked.
-func (f *file) skip(start extract.Text, why *doubt, spec extract.Word, forMLIR bool) {
+func (f *file) skip(start origin.Text, why *doubt, spec extract.Word, forMLIR bool) {
 	var found []diag.Diagnostic
-	if why.reason != ExpectedFailure {
+	// A variable may hold the closing bracket, as when a pipeline is built up in steps.
+	builtUp := spec.Vague && strings.Contains(spec.String(), "$")
+	if why.reason != ExpectedFailure && !builtUp {
 		codes := []report.Code{report.Unclosed}
 		if forMLIR && !spec.Vague {
 			codes = append(codes, report.Syntax, report.NotMLIR, report.Empty, report.BadAnchor)
@@ -116,6 +194,9 @@ func (f *file) skip(start extract.Text, why *doubt, spec extract.Word, forMLIR b
 			_, err = f.nothing.Parse(spec.String(), pipeline.AllowUnknown(), pipeline.Strict(), pipeline.Anchor("builtin.module"))
 		}
 		found = slices.DeleteFunc(errorsOf(err), func(d diag.Diagnostic) bool { return !slices.Contains(codes, d.Code) })
+	}
+	for i := range found {
+		found[i].Edit = diag.Edit{} // nothing is certain about a tool that is not known
 	}
 	if len(found) > 0 {
 		start = spec.Text

@@ -2,32 +2,50 @@ package lint
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-// file is the check of one file.
+// input is a file to check.
+type input struct {
+	name       string
+	setup      *setup
+	mustBeText bool
+	streamed   bool // it has no name that would tell a spec from a test
+}
+
+// file is one reading of an input.
 type file struct {
 	*Checker
-	name  string
+	input
 	facts extract.Facts
+	trial *trial // if not nil, edits are collected, and nothing is reported or counted
 
-	// The doubt about the last command with --run-reproducer, and so about the reproducer.
-	reproducer *doubt
+	reproducer reproducerRun
+
+	// What lit would refuse matters only in a test of a known tool. Other files
+	// may have a comment that looks like a directive.
+	testedTool *tool
+	refused    []extract.Item
 
 	reported     map[finding]bool // as one DEFINE: can serve many RUN: lines
 	longExcerpts int
 }
 
-type finding struct {
-	offset  int
-	message string
+// reproducerRun is the last command with --run-reproducer.
+type reproducerRun struct {
+	tool *tool
+	why  *doubt
 }
 
 // doubt is why a pipeline is skipped.
@@ -36,136 +54,200 @@ type doubt struct {
 	message string
 }
 
-func (f *file) readPipeline(r io.Reader) error {
-	// Even as UTF-16 with CRLF, this is past the limit of a spec, which the parser then reports.
-	content, err := io.ReadAll(io.LimitReader(r, 4*syntax.MaxSize+16))
-	if err != nil {
+// read checks the file. It reads it more than once, as what a test says at its
+// end can bear on its start.
+func (f *file) read(r io.ReadSeeker) error {
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	f.Summary.Files++
-	text := extract.Whole(string(content))
-	f.facts.Silenced = report.Silenced(text.String())
-	f.judge(subject{text: text, releases: f.ours})
-	return nil
-}
-
-// readTest reads a file twice, as what it says at its end can bear on its start.
-func (f *file) readTest(r io.ReadSeeker, mustBeText bool) (err error) {
+	var err error
 	f.facts, err = extract.Survey(r)
+	isBinary := errors.Is(err, extract.ErrBinary)
 	switch {
-	case errors.Is(err, extract.ErrBinary) && mustBeText:
-		f.Summary.Files++
+	case isBinary && f.mustBeText:
+		f.countFile()
 		f.report(diag.Diagnostic{
 			Severity: diag.SeverityError, Code: report.Encoding, File: f.name, Message: err.Error(),
 			Hint: "if it is UTF-16 without a byte-order mark, save it as UTF-8",
 		})
 		return nil
-	case errors.Is(err, extract.ErrBinary), errors.Is(err, extract.ErrBytecode):
+	case isBinary, errors.Is(err, extract.ErrBytecode):
 		return nil
 	case err != nil:
 		return err
 	}
-	f.Summary.Files++
-	if !f.facts.Promising {
-		return nil
+	f.countFile()
+	if isPipelineFile(f.name) {
+		return f.readSpec(r, true)
 	}
+	if f.facts.Promising {
+		if _, err := r.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		if err := extract.Scan(r, f.setup.project.Substitutions, f.item); err != nil {
+			return err
+		}
+	}
+	if language := extract.LanguageOf(f.name, f.facts.FirstLine); language != nil {
+		return f.readProgram(r, language)
+	}
+	if f.streamed && !f.facts.Promising {
+		return f.readSpec(r, false)
+	}
+	return nil
+}
+
+// decoded returns the text of a file from its start, up to one byte past a limit.
+func decoded(r io.ReadSeeker, limit int64) (string, error) {
 	if _, err := r.Seek(0, io.SeekStart); err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	_, err := io.Copy(&text, io.LimitReader(textfile.Decode(r), limit+1))
+	return text.String(), err
+}
+
+// bareSpec matches the start of a spec, after any comments, and not that of IR.
+var bareSpec = regexp.MustCompile(`^(?:\s|//.*\n|#\s.*\n)*[a-zA-Z][\w.-]*(?:[({<]|\s*,|\s*$|\s+//|\s+#)`)
+
+// readSpec checks a file that is one spec. Unless that is certain, it must look like one.
+func (f *file) readSpec(r io.ReadSeeker, certain bool) error {
+	// Even with CRLF, this is past the limit of a spec, which the parser then reports.
+	content, err := decoded(r, 2*syntax.MaxSize+2)
+	if err != nil {
 		return err
 	}
-	return extract.Scan(r, f.item)
+	text := extract.Whole(content)
+	if certain || bareSpec.MatchString(text.String()) && !strings.HasPrefix(content, "module{") {
+		t := f.setup.standard
+		f.judge(subject{text: text, tool: t, releases: t.ours, lenient: t.allowUnknown})
+		f.trial.endItem(text)
+	}
+	return nil
+}
+
+func (f *file) readProgram(r io.ReadSeeker, language extract.Language) error {
+	content, err := decoded(r, extract.MaxProgram)
+	if err != nil {
+		return err
+	}
+	if len(content) > extract.MaxProgram {
+		f.conclude(origin.Of(""), nil, &doubt{Unsupported, fmt.Sprintf("the file is larger than the limit of %d MiB", extract.MaxProgram>>20)})
+		return nil
+	}
+	language(extract.Whole(content), f.item)
+	return nil
 }
 
 func (f *file) item(item extract.Item) {
 	text := item.Text.Text
-	fail := func(code report.Code, at int, message, hint string) {
-		d := diag.Diagnostic{Severity: diag.SeverityError, Code: code, Message: message, Hint: hint}
-		d.Start, d.End = diag.Position{Offset: at}, diag.Position{Offset: at}
-		f.conclude(text, []diag.Diagnostic{d}, nil)
-	}
-	program, _, _ := strings.Cut(text.String(), " ")
-	switch kind := item.Kind; {
-	case kind == extract.Command:
+	switch item.Kind {
+	case extract.Command:
 		f.command(item)
-	case kind == extract.Reproducer && f.facts.Fails:
-		f.conclude(text, nil, expectedToFail)
-	case kind == extract.Reproducer && f.reproducer != nil:
-		f.skip(text, f.reproducer, item.Text, true)
-	case kind == extract.Reproducer:
-		f.judge(subject{text: text, releases: f.real, strict: true})
-	case kind == extract.Unclosed && f.reproducer != nil && f.reproducer.reason == ExpectedFailure:
-		f.conclude(text, nil, f.reproducer)
-	case kind == extract.Unclosed:
-		fail(report.Syntax, 0, "this quote is never closed", "a reproducer's pipeline is a string on one line")
-	case kind == extract.TooLarge:
-		fail(report.Limit, 0, item.Reason, "")
-	case kind == extract.Broken && f.tool.is(program):
-		fail(report.BadRunLine, item.At, item.Reason, "lit cannot run this test")
-	case slices.ContainsFunc(strings.Fields(text.String()), f.tool.suggestsPipeline):
-		if kind == extract.Broken {
-			item.Reason = "it is not a whole shell command"
+	case extract.Literal:
+		if f.facts.Fails {
+			f.conclude(text, nil, expectedToFail)
+		} else {
+			f.literal(item)
 		}
-		f.conclude(text, nil, &doubt{Unsupported, item.Reason})
+	case extract.Reproducer, extract.Unclosed:
+		f.checkReproducer(item)
+	case extract.TooLarge:
+		f.fail(item, report.Limit, "")
+	case extract.BadDefinition, extract.Retired:
+		if len(f.refused) < report.Most {
+			f.refused = append(f.refused, item)
+		}
+		f.runsTool(f.testedTool)
+	case extract.Broken, extract.Unreadable:
+		f.unreadableCommand(item)
 	}
+	texts := []origin.Text{text}
+	for _, word := range item.Args {
+		texts = append(texts, word.Text)
+	}
+	f.trial.endItem(texts...)
 }
 
-// conclude counts one pipeline, and reports the diagnostics, whose offsets lie in
-// text. With no error and a doubt, the pipeline is skipped.
-func (f *file) conclude(text extract.Text, found []diag.Diagnostic, why *doubt) {
-	f.Summary.Pipelines++
-	failed := f.reportAll(text, found)
+func (f *file) checkReproducer(item extract.Item) {
+	text := item.Text.Text
+	t, why := f.reproducer.tool, f.reproducer.why
+	if f.facts.Fails {
+		why = expectedToFail
+	}
+	if t == nil {
+		t = f.setup.standard
+	}
 	switch {
-	case failed:
-		f.Summary.Failed++
-	case why == nil:
-		f.Summary.Passed++
+	case why != nil && why.reason == ExpectedFailure:
+		f.conclude(text, nil, why)
+	case item.Kind == extract.Unclosed:
+		item.Reason = "this quote is never closed"
+		f.fail(item, report.Syntax, "a reproducer's pipeline is a string on one line")
+	case why != nil:
+		f.skip(text, why, item.Text, true)
 	default:
-		f.Summary.Skipped++
-		var start diag.Diagnostic
-		text.Place(&start, report.Span{})
-		f.config.Skip(Skip{why.reason, why.message, f.name, start.Start})
-	}
-}
-
-// reportAll places and reports diagnostics, and tells whether one is an error.
-func (f *file) reportAll(text extract.Text, found []diag.Diagnostic) (failed bool) {
-	for _, d := range found {
-		failed = failed || d.Severity == diag.SeverityError
-		if f.silenced(d) {
-			continue
+		// Where a project has tools of its own, any of them may have written it.
+		s := subject{text: text, strict: true}
+		unsure := f.reproducer.tool == nil && len(f.setup.declared) > 0
+		if unsure {
+			t = f.likeliestTool(s)
 		}
-		// What has no place of its own stands at the start of its pipeline.
-		text.Place(&d, report.Span{Start: d.Start.Offset, End: d.End.Offset})
-		d.File = f.name
-		f.report(d)
+		s.tool = t
+		s.releases = t.real
+		s.lenient = t.allowUnknown
+		f.judge(s)
 	}
-	return failed
 }
 
-func (f *file) silenced(d diag.Diagnostic) bool {
-	return d.Severity == diag.SeverityWarning && f.facts.Silenced[d.Code] || f.config.Silenced(d)
-}
+// litWithoutPercentT is the first release of LLVM whose lit refuses %T.
+const litWithoutPercentT = 22
 
-func (f *file) report(d diag.Diagnostic) {
-	const remembered, longLine = 10_000, 1 << 16
-	this := finding{d.Start.Offset, d.Message}
-	if f.reported[this] {
+// runsTool notes that the file runs a tool, unless that is nil, and reports the
+// directives that lit refuses.
+func (f *file) runsTool(t *tool) {
+	if t == nil {
 		return
 	}
-	if f.reported == nil || len(f.reported) == remembered {
-		f.reported = map[finding]bool{}
-	}
-	f.reported[this] = true
-
-	// An excerpt costs the length of its line.
-	if len(d.Source) > longLine {
-		if f.longExcerpts++; f.longExcerpts > report.Most {
-			d.Source = ""
+	f.testedTool = t
+	for _, item := range f.refused {
+		switch {
+		case f.facts.Fails:
+		case item.Kind == extract.BadDefinition:
+			f.fail(item, report.BadRunLine, "lit cannot run this test")
+		case t.release() >= litWithoutPercentT:
+			f.fail(item, report.BadRunLine, "make a folder with `mkdir -p %t.dir`, and use that")
 		}
 	}
-	if d.Severity == diag.SeverityError {
-		f.Summary.Errors++
-	} else {
-		f.Summary.Warnings++
+	f.refused = nil
+}
+
+// unreadableCommand counts text that cannot be taken apart, if it seems to run passes.
+func (f *file) unreadableCommand(item extract.Item) {
+	words := strings.Fields(item.Text.String())
+	for i := range words {
+		words[i] = strings.Trim(words[i], "();&|")
 	}
-	f.config.Report(d)
+	isTool := func(word string) bool { return f.setup.toolFor(word) != nil }
+	suggestsPipeline := func(word string) bool {
+		return isTool(word) || isOptTool(word) || strings.Contains(word, "-pass-pipeline")
+	}
+	switch {
+	case !slices.ContainsFunc(words, suggestsPipeline):
+	case f.facts.Fails:
+		f.conclude(item.Text.Text, nil, expectedToFail)
+	case item.Kind == extract.Broken && isTool(words[0]):
+		f.fail(item, report.BadRunLine, "lit cannot run this test")
+	case item.Kind == extract.Broken:
+		f.conclude(item.Text.Text, nil, &doubt{Unsupported, "it is not a whole shell command"})
+	default:
+		f.conclude(item.Text.Text, nil, &doubt{Unsupported, item.Reason})
+	}
+}
+
+// fail counts an item as a pipeline that has failed, for its Reason.
+func (f *file) fail(item extract.Item, code report.Code, hint string) {
+	d := failure(report.Span{Start: item.At, End: item.At}, code, item.Reason)
+	d.Hint = hint
+	f.conclude(item.Text.Text, []diag.Diagnostic{d}, nil)
 }

@@ -3,7 +3,9 @@ package lint
 import (
 	"errors"
 	"slices"
+	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -15,13 +17,21 @@ import (
 // subject is one pipeline that can be judged.
 type subject struct {
 	releases
-	text   extract.Text
-	strict bool // it is bound for the tool as it stands
+	tool    *tool
+	text    origin.Text
+	start   origin.Text // where it is said to be if it is skipped, if not at text
+	strict  bool        // it is bound for the tool as it stands
+	ownRoot bool        // the tool may not put a module around its input
+	anchor  string      // that it runs under, if it need not name one
+
+	lenient    bool   // the tool may have passes that the catalog lacks
+	nearMisses bool   // such a pass raises a warning if it is spelt almost like a known one
+	partial    *doubt // if not nil, it is only a part of the pipeline
 
 	// Of a command.
+	words         []extract.Word
 	flags         []string // text is these, joined by spaces
 	nested        bool     // they are flags for single passes, which the tool nests
-	ownRoot       bool     // the tool may not put a module around its input
 	expectsErrors bool
 }
 
@@ -29,6 +39,9 @@ type subject struct {
 func (s subject) parse(registry *pipeline.Registry, with ...pipeline.ParseOption) ([]*model.Node, error) {
 	if s.strict {
 		with = append(with, pipeline.Strict())
+	}
+	if s.anchor != "" {
+		with = append(with, pipeline.Anchor(s.anchor))
 	}
 	var p *pipeline.Pipeline
 	var err error
@@ -43,6 +56,17 @@ func (s subject) parse(registry *pipeline.Registry, with ...pipeline.ParseOption
 	return model.NodesOf(p)
 }
 
+// diagnose is parse with the warnings and the errors in one list.
+func (s subject) diagnose(registry *pipeline.Registry, allowUnknown bool) ([]*model.Node, []diag.Diagnostic) {
+	var found []diag.Diagnostic
+	with := []pipeline.ParseOption{pipeline.OnWarning(func(d diag.Diagnostic) { found = append(found, d) })}
+	if allowUnknown {
+		with = append(with, pipeline.AllowUnknown())
+	}
+	nodes, err := s.parse(registry, with...)
+	return nodes, append(found, errorsOf(err)...)
+}
+
 func errorsOf(err error) []diag.Diagnostic {
 	var invalid *diag.Error
 	if errors.As(err, &invalid) {
@@ -54,45 +78,94 @@ func errorsOf(err error) []diag.Diagnostic {
 	return nil
 }
 
+// judge checks a pipeline, reports what is wrong with it, and counts it.
 func (f *file) judge(s subject) {
+	t := s.tool
+	nodes, raised, why := f.resolve(s)
 	var found []diag.Diagnostic
-	with := []pipeline.ParseOption{pipeline.OnWarning(func(d diag.Diagnostic) {
-		rootless := s.nested && s.ownRoot && d.Code == report.Unschedulable
-		moreOfNothing := d.Code == report.TooMany && found == nil
-		meant := d.Code == report.RepeatedAnchor && f.facts.Nests && s.text.String()[d.Start.Offset:d.End.Offset] == "builtin.module"
-		if !rootless && !moreOfNothing && !meant && !f.silenced(d) {
-			found = append(found, d)
-		}
-	})}
-	if f.config.AllowUnknown {
-		with = append(with, pipeline.AllowUnknown())
-	}
-	nodes, err := s.parse(s.to, with...)
-
-	var why *doubt
-	for _, d := range errorsOf(err) {
-		if d.Code == report.NoFlagForm { // the tool takes it
+	for _, d := range raised {
+		switch {
+		case d.Code == report.NoFlagForm: // the tool takes it
 			why = &doubt{Unsupported, d.Message}
-		} else {
+		case d.Code == report.NotInCatalog:
+			why = &doubt{UnknownPass, d.Message}
+		case d.Code == report.NearMiss:
+			why = &doubt{UnknownPass, d.Message}
+			found = append(found, d)
+		case d.Severity == diag.SeverityError, f.applies(d, s) && (d.Code != report.TooMany || found != nil):
 			found = append(found, d)
 		}
-	}
-	if f.config.AllowUnknown {
-		walk(nodes, "", func(n *model.Node, _ string) {
-			if why == nil && !n.Anchor && n.Entry == nil {
-				why = &doubt{UnknownPass, printable.Quote(n.Name) + " is not in " + f.config.Name}
-			}
-		})
 	}
 	if d, due := s.outerAnchor(nodes); due && !hasAt(found, d.Start.Offset) {
 		found = append(found, d)
 	}
-	if f.upgrade != nil {
-		found = f.upgrade.review(s, nodes, found)
+	if t.upgrade != nil {
+		found = t.upgrade.review(s, nodes, found)
+	}
+	if s.partial != nil {
+		why = s.partial
+		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return dependsOnTheRest(d.Code) })
+	}
+	for i := range found {
+		s.finish(&found[i], f.config.Advise)
 	}
 	// What has no place, such as the count of those not shown, stays last.
 	slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return s.order(a) - s.order(b) })
-	f.conclude(s.text, found, why)
+	start := s.text
+	if s.start.Len() > 0 {
+		start = s.start
+	}
+	f.count(start, f.reportAll(s.text, found), why)
+}
+
+// applies reports whether a warning about a pipeline holds where it stands.
+func (f *file) applies(d diag.Diagnostic, s subject) bool {
+	switch d.Code {
+	case report.Unschedulable:
+		if s.nested && s.ownRoot {
+			return false
+		}
+	case report.RepeatedAnchor:
+		if f.facts.Nests && s.text.String()[d.Start.Offset:d.End.Offset] == "builtin.module" {
+			return false
+		}
+	}
+	return !f.silenced(d)
+}
+
+// dependsOnTheRest reports whether further flags or options could make a finding untrue.
+func dependsOnTheRest(code report.Code) bool {
+	return slices.Contains([]report.Code{
+		report.Unschedulable, report.OuterAnchor, report.ChangedDefault, report.ChangedNesting, report.Required, report.Invalid,
+	}, code)
+}
+
+// finish improves a diagnostic's hint, and drops an edit that a command cannot take.
+func (s subject) finish(d *diag.Diagnostic, advise func(diag.Diagnostic, Release) diag.Diagnostic) {
+	if advise != nil && !s.tool.wasKnown(*d) {
+		*d = advise(*d, s.tool.Release)
+	}
+	// Where the input's top operation is open, so is the anchor to put around a pipeline.
+	if s.ownRoot && d.Code == report.NotMLIR && strings.HasPrefix(d.Edit.Text, "builtin.module(") {
+		d.Edit = diag.Edit{}
+	}
+	if s.words != nil && !d.Edit.IsZero() && !s.fitsOneWord(d.Edit) {
+		d.Edit = diag.Edit{}
+	}
+}
+
+// fitsOneWord reports whether an edit stays in one word. Only a word outside quotes
+// can be turned into several flags.
+func (s subject) fitsOneWord(e diag.Edit) bool {
+	start := 0
+	for _, word := range s.words {
+		end := start + word.Len()
+		if start <= e.Start.Offset && e.End.Offset <= end {
+			return word.Bare || !strings.Contains(e.Text, " -")
+		}
+		start = end + 1
+	}
+	return false
 }
 
 func (s subject) order(d diag.Diagnostic) int {
@@ -115,6 +188,12 @@ func (s subject) outerAnchor(nodes []*model.Node) (d diag.Diagnostic, due bool) 
 	d = warning(root.At, report.OuterAnchor, "the tool starts at `builtin.module`, so it cannot run a pipeline for "+printable.Quote(root.Name))
 	d.Hint = "wrap it in `builtin.module(...)`, or add --no-implicit-module"
 	return d, root.Name != "builtin.module" && root.Name != model.AnyAnchor
+}
+
+func failure(at report.Span, code report.Code, message string) diag.Diagnostic {
+	d := warning(at, code, message)
+	d.Severity = diag.SeverityError
+	return d
 }
 
 func warning(at report.Span, code report.Code, message string) diag.Diagnostic {

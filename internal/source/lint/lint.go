@@ -1,5 +1,5 @@
-// Package lint checks the pipelines that files hold. It reports as it goes, so
-// its memory does not grow with the input.
+// Package lint checks the pipelines that files hold, and mends them. It reports as
+// it goes, so its memory does not grow with the input.
 package lint
 
 import (
@@ -8,21 +8,32 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-// Release is a catalog to judge by.
+// Release is a set of passes to judge by.
 type Release struct {
 	Name     string
-	Catalog  *catalog.Catalog
+	Catalog  *catalog.Catalog   // nil in a program that has only a registry
 	Registry *pipeline.Registry // for .pipeline files: the catalog, and what Go declares
 }
 
-// Config says how to check, and where the findings go.
+// Config says how to check, and where the findings go. It outranks project files.
 type Config struct {
 	Release
+	Chosen       bool     // the user has named Release, which is otherwise a default
 	From         *Release // if not nil, the release that the files were written for
-	Programs     []string // further names of the catalog's tool
+	Programs     []string // further names of Release's tool
 	AllowUnknown bool
 
+	// Load returns a catalog that a project file names, by its path or as one of
+	// Builtin. Without Load, project files are not read.
+	Load    func(name string) (Release, error)
+	Builtin []string // oldest first
+
+	// Mend, if not nil, is given each file that certain edits change. If it
+	// returns true, the file counts as changed and what is left in it is reported.
+	Mend func(Mended) (applied bool, err error)
+
 	Silenced func(diag.Diagnostic) bool
+	Advise   func(diag.Diagnostic, Release) diag.Diagnostic // may improve a hint; optional
 	Report   func(diag.Diagnostic)
 	Skip     func(Skip)
 }
@@ -36,9 +47,13 @@ type Summary struct {
 	Skipped   int `json:"skipped"`
 	Errors    int `json:"errors"`
 	Warnings  int `json:"warnings"`
+	Mended    int `json:"mended,omitempty"` // the problems that edits mend
 
 	Unreadable int `json:"-"` // errors that are the file system's
 }
+
+// Judged returns the number of pipelines that have passed or failed.
+func (s Summary) Judged() int { return s.Passed + s.Failed }
 
 // Reason is why a pipeline cannot be judged. The values are stable between releases.
 type Reason string
@@ -66,26 +81,20 @@ type Checker struct {
 	Summary Summary
 
 	config  Config
-	tool    tool
-	real    releases // for text that is bound for the tool
-	ours    releases // for .pipeline files
 	nothing *pipeline.Registry
-	upgrade *upgradeCheck // nil without Config.From
+	setups  map[string]*setup // by the path of their project file, or ""
+	loaded  map[string]Release
 	visited map[string]bool
-}
 
-// releases are the registries that judge a text. from is nil without Config.From.
-type releases struct{ to, from *pipeline.Registry }
+	unknownNames int // that have been given a suggestion
+}
 
 // New returns a Checker that has seen no file.
 func New(config Config) *Checker {
-	c := &Checker{config: config, tool: newTool(config), nothing: registryOf(), visited: map[string]bool{}}
-	c.real.to, c.ours.to = registryOf(config.Catalog), config.Registry
-	if from := config.From; from != nil {
-		c.real.from, c.ours.from = registryOf(from.Catalog), from.Registry
-		c.upgrade = newUpgradeCheck(*from, config.Release)
+	return &Checker{
+		config: config, nothing: registryOf(),
+		setups: map[string]*setup{}, loaded: map[string]Release{}, visited: map[string]bool{},
 	}
-	return c
 }
 
 func registryOf(catalogs ...pipeline.Source) *pipeline.Registry {

@@ -35,6 +35,17 @@ func record(t testing.TB, config Config) *recorder {
 	if config.Catalog == nil {
 		config.Release = release(t, "mlir-22", mlir.V22())
 	}
+	config.Builtin = mlir.Names()
+	config.Load = func(name string) (Release, error) {
+		if builtin, ok := mlir.Lookup(name); ok {
+			return release(t, name, builtin), nil
+		}
+		loaded, err := catalog.Load(name)
+		if err != nil {
+			return Release{}, err
+		}
+		return release(t, name, loaded), nil
+	}
 	config.Silenced = func(diag.Diagnostic) bool { return false }
 	config.Skip = func(s Skip) { r.sketch = append(r.sketch, "skip "+string(s.Reason)) }
 	config.Report = func(d diag.Diagnostic) {

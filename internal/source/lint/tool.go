@@ -1,74 +1,167 @@
 package lint
 
 import (
+	"maps"
+	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
-	"github.com/pipeopt/pipeopt/passes/mlir"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/source/project"
+	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-// tool is the program that the catalog describes.
+// tool is a program, and what judges its pipelines.
 type tool struct {
-	names []string // "" stands for any program that is named like an opt tool
-	flags []string // those that are no passes, sorted
+	Release
+	from    *Release
+	upgrade *upgradeCheck // nil without from
+	real    releases      // for text that is bound for the tool
+	ours    releases      // for .pipeline files
+
+	names  []string
+	anyOpt bool // it stands for any program that is named like an opt tool
+
+	reader       cmdline.Tool
+	flagPatterns []string // match further flags of its own
+
+	allowUnknown bool
+	incomplete   bool // the catalog says that the tool has more
 }
 
-// assertionFlags exist only in builds with assertions, which tests commonly run on.
-var assertionFlags = []string{"debug", "debug-only", "debug-buffer-size"}
+// releases are the registries that judge a text. from is nil without an upgrade.
+type releases struct{ to, from *pipeline.Registry }
 
-func newTool(config Config) tool {
-	table := catalogfile.Of(config.Catalog)
-	t := tool{names: []string{table.Program()}, flags: table.Flags()}
-	if config.From != nil {
-		t.names = append(t.names, catalogfile.Of(config.From.Catalog).Program())
-	}
-	for _, name := range slices.Concat(t.names, config.Programs) {
-		if name != "" {
-			t.names = append(t.names, baseName(name))
+// toolFor returns the tool that judges a program's commands, or nil. A name that
+// is spelt out goes before one that differs by a version.
+func (s *setup) toolFor(program string) *tool {
+	name := programName(program)
+	for _, t := range s.tools {
+		if slices.Contains(t.names, name) {
+			return t
 		}
 	}
-	if len(t.flags) == 0 {
-		t.flags = catalogfile.Of(mlir.V22()).Flags()
+	for _, t := range s.tools {
+		if t.hasName(name) {
+			return t
+		}
+	}
+	return nil
+}
+
+func (c *Checker) newTool(release Release, from *Release, declared project.Tool) *tool {
+	t := &tool{Release: release, from: from, allowUnknown: c.config.AllowUnknown || declared.AllowUnknown}
+	for _, name := range declared.Aliases {
+		t.names = append(t.names, cmdline.BaseName(name))
+	}
+	t.ours.to = release.Registry
+	t.real.to = release.Registry
+	t.reader = cmdline.Tool{Family: cmdline.MLIROpt, Kinds: map[string]cmdline.Kind{}}
+	if release.Catalog != nil {
+		table := catalogfile.Of(release.Catalog)
+		t.real.to = registryOf(release.Catalog)
+		t.incomplete = table.Incomplete()
+		t.reader.Flags = table.Flags()
+		maps.Copy(t.reader.Kinds, table.FlagKinds())
+		if len(t.reader.Flags) == 0 {
+			t.reader.Flags = c.commonFlags()
+		}
+	}
+	t.reader.IsPass = t.hasPass
+	if from != nil {
+		t.real.from = registryOf(from.Catalog)
+		t.ours.from = from.Registry
+		t.upgrade = newUpgradeCheck(*from, release)
+	}
+	for _, flag := range declared.Flags {
+		name, valued := strings.CutSuffix(strings.TrimLeft(flag, "-"), "=")
+		switch {
+		case strings.ContainsAny(name, "*?["):
+			t.flagPatterns = append(t.flagPatterns, name)
+		case valued:
+			t.reader.Kinds[name] = cmdline.Valued
+		default:
+			t.reader.Kinds[name] = cmdline.Unsure
+		}
 	}
 	return t
 }
 
-func baseName(program string) string {
-	return strings.TrimSuffix(program[strings.LastIndexAny(program, `/\`)+1:], ".exe")
-}
-
-// withoutVersion turns "mlir-opt-22" into "mlir-opt".
-func withoutVersion(name string) string {
-	if stem, ok := strings.CutSuffix(strings.TrimRight(name, "0123456789."), "-"); ok {
-		return stem
+// addCatalogNames makes t the tool of the programs that its catalogs were imported from.
+func (t *tool) addCatalogNames() {
+	for _, release := range []*Release{&t.Release, t.from} {
+		if release == nil || release.Catalog == nil {
+			continue
+		}
+		if program := catalogfile.Of(release.Catalog).Program(); program == "" {
+			t.anyOpt = true
+		} else {
+			t.names = append(t.names, cmdline.BaseName(program))
+		}
 	}
-	return name
 }
 
-// is reports whether a command's program is the tool. A version in the name must
-// agree only if both have one.
-func (t tool) is(program string) bool {
-	base := baseName(program)
-	return base != "" && slices.ContainsFunc(t.names, func(name string) bool {
-		return name == base || name == withoutVersion(base) || withoutVersion(name) == base || name == "" && isOptTool(base)
+// hasName reports whether a program is the tool. A version in the name must agree
+// only if both have one.
+func (t *tool) hasName(program string) bool {
+	if t.anyOpt && isOptTool(program) {
+		return true
+	}
+	return slices.ContainsFunc(t.names, func(name string) bool {
+		return name == program || name == cmdline.Stem(program) || cmdline.Stem(name) == program
 	})
 }
 
-var optTool = regexp.MustCompile(`[-_]opt\}?$`)
+func (t *tool) hasPass(name string) bool { return model.TableOf(t.real.to).Lookup(name) != nil }
 
-// isOptTool reports whether a program is named as the tools built on mlir-opt are.
-func isOptTool(program string) bool { return optTool.MatchString(withoutVersion(baseName(program))) }
-
-func (t tool) hasFlag(name string) bool {
-	_, found := slices.BinarySearch(t.flags, name)
-	return found || slices.Contains(assertionFlags, name)
+// hasLost reports whether the step to this release has taken a pass away.
+func (t *tool) hasLost(name string) bool {
+	return t.from != nil && model.TableOf(t.real.from).Lookup(name) != nil && !t.hasPass(name)
 }
 
-// suggestsPipeline reports whether a word of a line that cannot be taken apart
-// gives reason to count it as a pipeline.
-func (t tool) suggestsPipeline(word string) bool {
-	word = strings.Trim(word, "();&|")
-	return t.is(word) || isOptTool(word) || strings.Contains(word, "-pass-pipeline")
+func (t *tool) matchesOwnFlag(name string) bool {
+	return slices.ContainsFunc(t.flagPatterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name) // the project file has checked it
+		return matches
+	})
+}
+
+var majorVersion = regexp.MustCompile(`(\d+)\.\d+`)
+
+// release returns the major version of the LLVM that the tool is built on, or 0.
+func (t *tool) release() int {
+	if t.Catalog == nil {
+		return 0
+	}
+	found := majorVersion.FindStringSubmatch(t.Catalog.ToolVersion())
+	if found == nil {
+		return 0
+	}
+	major, _ := strconv.Atoi(found[1]) // too many digits are no version
+	return major
+}
+
+var (
+	optTool      = regexp.MustCompile(`[-_]opt\}?$`)
+	toolVariable = regexp.MustCompile(`^\$(\w+_opt(?:_\d+)?)(?:_(?:exe|executable|bin|binary|path|tool|cmd))?$`)
+)
+
+// isOptTool reports whether a program is named as the tools built on mlir-opt are.
+func isOptTool(program string) bool { return optTool.MatchString(cmdline.Stem(program)) }
+
+// programName returns the name of a command's program without its folder. A variable
+// that is set elsewhere but named after a tool, such as $MLIR_OPT, stands for that tool.
+func programName(program string) string {
+	name := cmdline.BaseName(program)
+	if !strings.HasPrefix(name, "$") {
+		return name
+	}
+	if variable := toolVariable.FindStringSubmatch(strings.ToLower(name)); variable != nil {
+		return strings.ReplaceAll(variable[1], "_", "-")
+	}
+	return name
 }

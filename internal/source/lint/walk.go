@@ -1,7 +1,9 @@
 package lint
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,33 +13,70 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/spool"
+	"github.com/pipeopt/pipeopt/internal/source/extract"
+	"github.com/pipeopt/pipeopt/internal/source/project"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 // quoting lists the endings of files that quote tests rather than being them.
 var quoting = []string{".md", ".rst", ".html", ".log", ".patch", ".diff", ".orig", ".rej", ".bak", "~"}
 
-// Path checks a file, or the files in a folder and below, by name.
+// ciEntries are the hidden files and folders that are looked at.
+var ciEntries = []string{
+	".github", ".gitlab", ".gitlab-ci.yml", ".circleci", ".buildkite", ".ci", ".travis.yml", ".cirrus.yml", ".azure-pipelines",
+}
+
+// generatedMarks are the files that mark a folder as a build or as installed packages.
+var generatedMarks = []string{"CMakeCache.txt", "pyvenv.cfg"}
+
+// maxStream is how much of a pipe or a device is read, since one may never end.
+const maxStream = 128 << 20
+
+// Path checks a file, or the files in a folder and below, by name. A file that
+// is named is checked even if the project file excludes it.
 func (c *Checker) Path(path string) {
 	info, err := os.Stat(path)
+	if err != nil {
+		c.trouble(path, "read", err)
+		return
+	}
+	s, err := c.setupAt(path)
 	switch {
 	case err != nil:
-		c.unreadable(path, err)
+		c.trouble(path, "checked", err)
 	case info.IsDir():
-		c.folder(path)
+		c.folder(path, s, true)
 	default:
-		c.open(path, true)
+		c.open(input{name: path, setup: s, mustBeText: true})
 	}
 }
 
-func (c *Checker) folder(path string) {
+func (c *Checker) folder(path string, s *setup, named bool) {
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		c.unreadable(path, err)
+		c.trouble(path, "read", err)
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		c.trouble(path, "read", err)
+		return
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}
+	if !named && slices.ContainsFunc(generatedMarks, has) {
+		return
+	}
+	if c.config.Load != nil && has(project.Name) {
+		if s, err = c.setupOf(filepath.Join(absolute, project.Name)); err != nil {
+			c.trouble(path, "checked", err)
+			return
+		}
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if name[0] == '.' {
+		hidden := name[0] == '.' && !slices.Contains(ciEntries, name)
+		if hidden || name == project.Name || s.project.Excludes(filepath.Join(absolute, name)) {
 			continue
 		}
 		// Not filepath.Join, which would resolve a ".." that follows a link wrongly.
@@ -46,70 +85,97 @@ func (c *Checker) folder(path string) {
 			inner = name
 		}
 		if entry.IsDir() {
-			c.folder(inner)
-			continue
+			c.folder(inner, s, false)
+		} else if !slices.ContainsFunc(quoting, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
+			c.entry(inner, s)
 		}
-		if slices.ContainsFunc(quoting, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
-			continue
-		}
-		// Links to files count. One to a folder could lead in a circle, and a pipe could block.
-		ours := isPipelineFile(name) || filepath.Ext(name) == ".mlir"
-		if info, err := os.Stat(inner); err == nil && info.Mode().IsRegular() {
-			c.open(inner, ours)
-		} else if err != nil && (ours || !errors.Is(err, fs.ErrNotExist)) {
-			c.unreadable(inner, err)
-		}
+	}
+}
+
+// entry checks what a folder holds, if it is a file or a link to one. A link to a
+// folder could lead in a circle, and a pipe could block.
+func (c *Checker) entry(path string, s *setup) {
+	ours := isPipelineFile(path) || filepath.Ext(path) == ".mlir"
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.Mode().IsRegular():
+		c.open(input{name: path, setup: s, mustBeText: ours})
+	case err != nil && (ours || !errors.Is(err, fs.ErrNotExist)):
+		c.trouble(path, "read", err)
 	}
 }
 
 func isPipelineFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".pipeline") }
 
 // open checks a file, unless that has been done.
-func (c *Checker) open(path string, mustBeText bool) {
-	if absolute, err := filepath.Abs(path); err == nil && !strings.Contains(path, "..") {
+func (c *Checker) open(in input) {
+	if absolute, err := filepath.Abs(in.name); err == nil && !strings.Contains(in.name, "..") {
 		if c.visited[absolute] {
 			return
 		}
 		c.visited[absolute] = true
 	}
-	in, err := os.Open(path)
+	opened, err := os.Open(in.name)
 	if err != nil {
-		c.unreadable(path, err)
+		c.trouble(in.name, "read", err)
 		return
 	}
-	defer in.Close()
-	if info, err := in.Stat(); err == nil && !info.Mode().IsRegular() {
-		c.Stream(path, in)
+	defer opened.Close()
+	if info, err := opened.Stat(); err == nil && !info.Mode().IsRegular() {
+		c.Stream(in.name, opened)
 	} else {
-		c.read(path, in, mustBeText)
+		c.check(in, opened)
 	}
 }
 
-// Stream checks what can be read only once, as if it were a file of that name.
+// Stream checks what can be read only once, as if it were a file of that name in
+// the working folder.
 func (c *Checker) Stream(name string, r io.Reader) {
+	s, err := c.setupAt(".")
+	if err != nil {
+		c.trouble(name, "checked", err)
+		return
+	}
 	var kept spool.Spool
 	defer kept.Discard()
-	if _, err := io.Copy(&kept, r); err != nil {
-		c.unreadable(name, err)
-		return
-	}
-	c.read(name, kept.Reader(), true)
-}
-
-func (c *Checker) read(name string, r io.ReadSeeker, mustBeText bool) {
-	f := file{Checker: c, name: name}
-	var err error
-	if isPipelineFile(name) {
-		err = f.readPipeline(r)
-	} else {
-		err = f.readTest(r, mustBeText)
-	}
-	if err != nil {
-		c.unreadable(name, err)
+	limited := &io.LimitedReader{R: r, N: maxStream + 1}
+	// The survey ends at once on what is not text, and the check then says so.
+	_, err = extract.Survey(io.TeeReader(limited, &kept))
+	switch {
+	case err != nil && !errors.Is(err, extract.ErrBinary) && !errors.Is(err, extract.ErrBytecode):
+		c.trouble(name, "read", err)
+	case limited.N == 0:
+		c.trouble(name, "read", fmt.Errorf("it goes on past the limit of %d MiB for a pipe or a device", maxStream>>20))
+	default:
+		c.check(input{name: name, setup: s, mustBeText: true, streamed: true}, kept.Reader())
 	}
 }
 
-func (c *Checker) unreadable(path string, err error) {
+// check mends a file, if that is asked for, and reports what is wrong with it.
+func (c *Checker) check(in input, r io.ReadSeeker) {
+	if c.config.Mend != nil {
+		mended, err := c.mend(in, r)
+		applied := false
+		if err == nil && mended.Mends != nil {
+			applied, err = c.config.Mend(mended)
+		}
+		if err != nil {
+			c.trouble(in.name, "mended", err)
+		} else {
+			c.Summary.Mended += len(mended.Mends)
+		}
+		if applied {
+			r = bytes.NewReader(mended.After)
+		}
+	}
+	f := file{Checker: c, input: in}
+	if err := f.read(r); err != nil {
+		c.trouble(in.name, "read", err)
+	}
+}
+
+// trouble reports that a file cannot be read, checked or mended.
+func (c *Checker) trouble(path, verb string, err error) {
 	var withPath *fs.PathError
 	if errors.As(err, &withPath) && withPath.Path == path {
 		err = withPath.Err
@@ -117,6 +183,6 @@ func (c *Checker) unreadable(path string, err error) {
 	c.Summary.Errors++
 	c.Summary.Unreadable++
 	c.config.Report(diag.Diagnostic{
-		Severity: diag.SeverityError, Code: report.Unreadable, File: path, Message: "it cannot be read: " + err.Error(),
+		Severity: diag.SeverityError, Code: report.Unreadable, File: path, Message: "it cannot be " + verb + ": " + err.Error(),
 	})
 }

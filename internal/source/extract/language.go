@@ -1,0 +1,56 @@
+package extract
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/origin"
+)
+
+// MaxProgram is the size of the largest script, build file or source that is read.
+const MaxProgram = 4 << 20
+
+// A Language finds the commands and the literals of a program, given the text
+// that [Whole] makes of it.
+type Language func(program origin.Text, visit func(Item))
+
+var (
+	shellShebang  = regexp.MustCompile(`^#!.*\b(ba|da|k|z)?sh\b`)
+	pythonShebang = regexp.MustCompile(`^#!.*\bpython`)
+)
+
+// LanguageOf tells a file's language by its name or its first line, or returns nil.
+func LanguageOf(path, firstLine string) Language {
+	name := filepath.Base(path)
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".sh", ".bash", ".zsh":
+		return ShellCommands
+	case ".mk", ".mak", ".make":
+		return readMakefile
+	case ".cmake":
+		return readCMake
+	case ".py":
+		return readPython
+	case ".bazel", ".bzl":
+		return readBazel
+	case ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".hh", ".cu":
+		return readCPP
+	case ".yml", ".yaml":
+		return readYAML
+	}
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	switch {
+	case stem == "makefile" || stem == "gnumakefile":
+		return readMakefile
+	case name == "CMakeLists.txt":
+		return readCMake
+	case name == "BUILD":
+		return readBazel
+	case shellShebang.MatchString(firstLine):
+		return ShellCommands
+	case pythonShebang.MatchString(firstLine):
+		return readPython
+	}
+	return nil
+}

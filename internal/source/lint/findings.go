@@ -1,0 +1,93 @@
+package lint
+
+import (
+	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// finding identifies a diagnostic within a file.
+type finding struct {
+	offset  int
+	message string
+}
+
+func (f *file) countFile() {
+	if f.trial == nil {
+		f.Summary.Files++
+	}
+}
+
+// conclude counts one pipeline, and reports the diagnostics, whose offsets lie in text.
+func (f *file) conclude(text origin.Text, found []diag.Diagnostic, why *doubt) {
+	f.count(text, f.reportAll(text, found), why)
+}
+
+// count counts the pipeline at start. With no error and a doubt, it is skipped.
+func (f *file) count(start origin.Text, failed bool, why *doubt) {
+	if f.trial != nil {
+		f.trial.isPipeline = true
+		return
+	}
+	f.Summary.Pipelines++
+	switch {
+	case failed:
+		f.Summary.Failed++
+	case why == nil:
+		f.Summary.Passed++
+	default:
+		f.Summary.Skipped++
+		f.config.Skip(Skip{why.reason, why.message, f.name, start.Position(0)})
+	}
+}
+
+// reportAll places and reports diagnostics, and tells whether one is an error.
+func (f *file) reportAll(text origin.Text, found []diag.Diagnostic) (failed bool) {
+	for _, d := range found {
+		failed = failed || d.Severity == diag.SeverityError
+		if f.silenced(d) {
+			continue
+		}
+		text.Place(&d) // what has no place of its own stands at the start of its pipeline
+		d.File = f.name
+		f.report(d)
+	}
+	return failed
+}
+
+func (f *file) silenced(d diag.Diagnostic) bool {
+	if d.Severity != diag.SeverityWarning {
+		return false
+	}
+	return f.facts.Silenced[d.Code] || f.setup.project.Silences(d.Code) || f.config.Silenced(d)
+}
+
+func (f *file) report(d diag.Diagnostic) {
+	if f.trial != nil {
+		f.trial.propose(d)
+		return
+	}
+	const remembered, longLine = 10_000, 1 << 16
+	this := finding{d.Start.Offset, d.Message}
+	if f.reported[this] {
+		return
+	}
+	if f.reported == nil || len(f.reported) == remembered {
+		f.reported = map[finding]bool{}
+	}
+	f.reported[this] = true
+
+	// An excerpt costs the length of its line.
+	if len(d.Source) > longLine {
+		f.longExcerpts++
+		if f.longExcerpts > report.Most {
+			d.Source = ""
+		}
+	}
+	if d.Severity == diag.SeverityError {
+		f.Summary.Errors++
+	} else {
+		f.Summary.Warnings++
+	}
+	f.config.Report(d)
+}

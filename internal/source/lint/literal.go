@@ -1,0 +1,61 @@
+package lint
+
+import (
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/extract"
+	"github.com/pipeopt/pipeopt/pipeline"
+)
+
+// literal checks a string of a program that seems to hold a pipeline.
+func (f *file) literal(item extract.Item) {
+	text := item.Text.Text
+	if item.MayFail {
+		f.conclude(text, nil, &doubt{ExpectedFailure, "the program expects or catches a failure"})
+		return
+	}
+	if item.Text.Vague {
+		f.conclude(text, nil, &doubt{Substitution, "the string is put together at run time"})
+		return
+	}
+	// What is not known to reach the parser as it stands may be a template or a sample.
+	if !item.Parsed {
+		if _, err := f.nothing.Parse(text.String(), pipeline.AllowUnknown()); err != nil {
+			f.conclude(text, nil, &doubt{Unsupported, "the string is not a whole pipeline"})
+			return
+		}
+	}
+	s := subject{text: text, tool: f.setup.literals, ownRoot: true}
+	if !item.Rooted {
+		s.anchor = model.AnyAnchor
+	}
+	if s.tool == nil {
+		s.tool = f.likeliestTool(s)
+		s.lenient = !item.Upstream || len(f.setup.declared) > 0
+		s.nearMisses = true
+	}
+	s.releases = s.tool.real
+	s.strict = item.Parsed && s.tool.Catalog != nil
+	s.lenient = s.lenient || s.tool.allowUnknown
+	f.judge(s)
+}
+
+// likeliestTool returns the first of the project's tools that knows the most of a
+// string's passes.
+func (f *file) likeliestTool(s subject) *tool {
+	nodes, _ := s.parse(f.nothing, pipeline.AllowUnknown())
+	best := f.setup.tools[0]
+	most := 0
+	for _, t := range f.setup.tools {
+		known := 0
+		walk(nodes, "", func(n *model.Node, _ string) {
+			if !n.Anchor && t.hasPass(n.Name) {
+				known++
+			}
+		})
+		if known > most {
+			best = t
+			most = known
+		}
+	}
+	return best
+}

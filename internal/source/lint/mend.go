@@ -1,0 +1,164 @@
+package lint
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+)
+
+// Mended is a file with all its certain edits made.
+type Mended struct {
+	Name          string
+	Before, After []byte            // in the file's own encoding
+	Mends         []diag.Diagnostic // the problems that are gone
+}
+
+const (
+	// maxMended is the size of the largest file that is mended, which takes place in memory.
+	maxMended = 64 << 20
+	// maxRounds bounds how often one mend may bring the next problem to light.
+	maxRounds = 30
+)
+
+// trial collects the edits of one reading of a file. A definition or a variable
+// can serve many commands, so an edit counts only if every pipeline that it would
+// change asks for it.
+type trial struct {
+	proposals map[diag.Edit]*proposal
+	pipelines [][]report.Span // the parts of the file that each is made of
+
+	isPipeline bool // the current item has been counted as one
+}
+
+type proposal struct {
+	diag.Diagnostic
+	supporters, affected int // pipelines
+	lastSupporter        int // their numbers, from 1
+	lastAffected         int
+}
+
+func (t *trial) propose(d diag.Diagnostic) {
+	if d.Edit.IsZero() {
+		return
+	}
+	p := t.proposals[d.Edit]
+	if p == nil {
+		p = &proposal{Diagnostic: d}
+		t.proposals[d.Edit] = p
+	}
+	if current := len(t.pipelines) + 1; p.lastSupporter != current {
+		p.lastSupporter = current
+		p.supporters++
+	}
+}
+
+// endItem ends an item that is made of these texts. t may be nil.
+func (t *trial) endItem(texts ...origin.Text) {
+	if t == nil || !t.isPipeline {
+		return
+	}
+	var spans []report.Span
+	for _, text := range texts {
+		spans = append(spans, text.Spans()...)
+	}
+	t.pipelines = append(t.pipelines, spans)
+	t.isPipeline = false
+}
+
+// agreed returns the diagnostics whose edits can be made together, in the file's order.
+func (t *trial) agreed() []diag.Diagnostic {
+	sorted := slices.SortedFunc(maps.Values(t.proposals), func(a, b *proposal) int {
+		return cmp.Or(a.Edit.Start.Offset-b.Edit.Start.Offset, a.Edit.End.Offset-b.Edit.End.Offset, strings.Compare(a.Edit.Text, b.Edit.Text))
+	})
+	for i, spans := range t.pipelines {
+		for _, span := range spans {
+			first := sort.Search(len(sorted), func(j int) bool { return sorted[j].Edit.Start.Offset >= span.Start })
+			for _, p := range sorted[first:] {
+				if p.Edit.Start.Offset > span.End {
+					break
+				}
+				if p.lastAffected != i+1 {
+					p.lastAffected = i + 1
+					p.affected++
+				}
+			}
+		}
+	}
+	var chosen []diag.Diagnostic
+	done := -1
+	for _, p := range sorted {
+		// Edits that touch wait for the next round, which shows whether both are still due.
+		if p.supporters >= p.affected && p.Edit.Start.Offset > done {
+			chosen = append(chosen, p.Diagnostic)
+			done = p.Edit.End.Offset
+		}
+	}
+	return chosen
+}
+
+// certainEdits reads a file for the diagnostics whose edits can be made now.
+func (c *Checker) certainEdits(in input, r io.ReadSeeker) ([]diag.Diagnostic, error) {
+	f := file{Checker: c, input: in, trial: &trial{proposals: map[diag.Edit]*proposal{}}}
+	if err := f.read(r); err != nil {
+		return nil, err
+	}
+	return f.trial.agreed(), nil
+}
+
+// mend makes edits until none is due. The result has no Mends if there is nothing to do.
+func (c *Checker) mend(in input, r io.ReadSeeker) (Mended, error) {
+	due, err := c.certainEdits(in, r)
+	if err != nil || due == nil {
+		return Mended{}, err
+	}
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
+		return Mended{}, err
+	}
+	before, err := io.ReadAll(io.LimitReader(r, maxMended+1))
+	if err != nil {
+		return Mended{}, err
+	}
+	if len(before) > maxMended {
+		return Mended{}, fmt.Errorf("it is larger than the limit of %d MiB", maxMended>>20)
+	}
+	m := Mended{Name: in.name, Before: before, After: before}
+	for range maxRounds {
+		m.After, err = textfile.Rewrite(m.After, func(text string) (string, error) { return applyEdits(text, due) })
+		if err != nil {
+			return Mended{}, err
+		}
+		m.Mends = append(m.Mends, due...)
+		due, err = c.certainEdits(in, bytes.NewReader(m.After))
+		if err != nil || due == nil {
+			return m, err
+		}
+	}
+	return Mended{}, errors.New("each round of edits calls for another")
+}
+
+// applyEdits makes edits that are in order and apart.
+func applyEdits(text string, due []diag.Diagnostic) (string, error) {
+	var edited strings.Builder
+	done := 0
+	for _, d := range due {
+		if d.Edit.End.Offset > len(text) {
+			return "", errors.New("it has changed while it was read")
+		}
+		edited.WriteString(text[done:d.Edit.Start.Offset])
+		edited.WriteString(d.Edit.Text)
+		done = d.Edit.End.Offset
+	}
+	edited.WriteString(text[done:])
+	return edited.String(), nil
+}

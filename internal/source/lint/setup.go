@@ -1,0 +1,167 @@
+package lint
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/source/project"
+)
+
+// setup is what the flags and one project file, or none, say together.
+type setup struct {
+	project  *project.File
+	standard *tool   // for .pipeline files and reproducers
+	tools    []*tool // the first that has a program's name judges it
+	declared []*tool // those of the project file
+
+	// For string literals, which name no program. It is nil unless the user has
+	// left no doubt, since a project may link passes of its own into its code.
+	literals *tool
+}
+
+// Prepare reads the project file that governs a path, so that a mistake in it can
+// end the run before there is any output. It reports whether there is one.
+func (c *Checker) Prepare(path string) (found bool, err error) {
+	s, err := c.setupAt(path)
+	return err == nil && s.project.Path != "", err
+}
+
+// Catalogs names the catalog that judges, and that of an upgrade's start or "".
+type Catalogs struct{ To, From string }
+
+// Standard returns the catalogs for the .pipeline files at a path that has been prepared.
+func (c *Checker) Standard(path string) Catalogs {
+	s, err := c.setupAt(path)
+	if err != nil {
+		return Catalogs{}
+	}
+	names := Catalogs{To: s.standard.Name}
+	if from := s.standard.from; from != nil {
+		names.From = from.Name
+	}
+	return names
+}
+
+// setupAt returns the setup for a file or a folder.
+func (c *Checker) setupAt(path string) (*setup, error) {
+	dir, err := filepath.Abs(path)
+	if err != nil || c.config.Load == nil {
+		return c.setupOf("")
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		dir = filepath.Dir(dir)
+	}
+	return c.setupOf(project.Find(dir))
+}
+
+func (c *Checker) setupOf(projectFile string) (*setup, error) {
+	if s := c.setups[projectFile]; s != nil {
+		return s, nil
+	}
+	s := &setup{project: &project.File{}}
+	if projectFile != "" {
+		loaded, err := project.Load(projectFile)
+		if err != nil {
+			return nil, err
+		}
+		s.project = loaded
+	}
+	if err := c.addTools(s); err != nil {
+		return nil, fmt.Errorf("%s: %s", projectFile, err.Error()) // not wrapped: it is no finding in the input
+	}
+	c.setups[projectFile] = s
+	return s, nil
+}
+
+func (c *Checker) addTools(s *setup) error {
+	p := s.project
+	release := c.config.Release
+	if !c.config.Chosen {
+		named, err := c.release(p, p.Catalog, &release)
+		if err != nil {
+			return err
+		}
+		release = *named
+	}
+	from, err := c.from(p, p.From, nil)
+	if err != nil {
+		return err
+	}
+	s.standard = c.newTool(release, from, project.Tool{Aliases: c.config.Programs})
+	s.standard.addCatalogNames()
+
+	for _, program := range p.Programs() {
+		declared := p.Tools[program]
+		own, err := c.release(p, declared.Catalog, &release)
+		if err != nil {
+			return err
+		}
+		ownFrom, err := c.from(p, declared.From, from)
+		if err != nil {
+			return err
+		}
+		if c.config.Chosen && s.standard.hasName(program) {
+			own = &release
+		}
+		declared.Aliases = append([]string{program}, declared.Aliases...)
+		t := c.newTool(*own, ownFrom, declared)
+		s.declared = append(s.declared, t)
+		if program == p.Strings {
+			s.literals = t
+		}
+	}
+	s.tools = append(slices.Clone(s.declared), s.standard)
+	if s.literals == nil && (c.config.Chosen || release.Catalog == nil) && len(s.declared) == 0 {
+		s.literals = s.standard
+	}
+	return nil
+}
+
+// from returns the release that files were written for: that of the flag, or else
+// the one that a project file names, or else the fallback.
+func (c *Checker) from(p *project.File, name string, fallback *Release) (*Release, error) {
+	if c.config.From != nil {
+		return c.config.From, nil
+	}
+	return c.release(p, name, fallback)
+}
+
+// release loads a catalog that a project file names, or returns fallback for "".
+func (c *Checker) release(p *project.File, name string, fallback *Release) (*Release, error) {
+	if name == "" {
+		return fallback, nil
+	}
+	key := name
+	if !slices.Contains(c.config.Builtin, name) {
+		key = p.Resolve(name)
+	}
+	release, done := c.loaded[key]
+	if !done {
+		var err error
+		if release, err = c.config.Load(key); err != nil {
+			return nil, err
+		}
+		c.loaded[key] = release
+	}
+	release.Name = name
+	return &release, nil
+}
+
+// commonFlags returns the flags of the newest built-in tool of mlir-opt's family,
+// for a catalog that lists none.
+func (c *Checker) commonFlags() []string {
+	for _, name := range slices.Backward(c.config.Builtin) {
+		release, err := c.release(nil, name, nil)
+		if err != nil {
+			continue
+		}
+		if table := catalogfile.Of(release.Catalog); cmdline.FamilyOf(table.Program()) == cmdline.MLIROpt {
+			return table.Flags()
+		}
+	}
+	return nil
+}
