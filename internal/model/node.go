@@ -116,3 +116,13 @@ func (e *Entry) Same(other *Entry) bool {
 	sameField := func(f, g *Field) bool { return f.Name == g.Name && f.Type() == g.Type() }
 	return e.Name == other.Name && e.Tool == other.Tool && slices.EqualFunc(e.Fields, other.Fields, sameField)
 }
+
+// WithValues returns a copy of a pass or pipeline with other values. An expansion
+// came from the old ones, so it is left to be made again.
+func (n *Node) WithValues(values []Value) *Node {
+	changed := *n
+	changed.Values = values
+	changed.Children = nil
+	changed.Expanded = false
+	return &changed
+}
