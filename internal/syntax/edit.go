@@ -13,21 +13,6 @@ func Wrap(src string, in Span, anchor string) diag.Edit {
 	return report.Replace(in, anchor+"("+in.In(src)+")")
 }
 
-// RemoveOption returns the edit that takes group.Options[i] out, with the separator
-// that follows it or, for the last one, with the one before it.
-func RemoveOption(group *Group, i int) diag.Edit {
-	gone := group.Options[i].Span()
-	switch {
-	case i+1 < len(group.Options):
-		gone.End = group.Options[i+1].Key.Start
-	case i > 0:
-		gone = Span{Start: group.Options[i-1].Value.End, End: group.Close.Start}
-	default:
-		gone = group.Inner()
-	}
-	return report.Replace(gone, "")
-}
-
 // AppendOption returns the edit that adds an option at the end of a group.
 func AppendOption(src string, group *Group, option string) diag.Edit {
 	count := len(group.Options)
