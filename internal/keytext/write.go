@@ -92,6 +92,10 @@ func (w *writer) nodes(nodes []*model.Node, depth int) {
 				"there is no key, because the pipeline was decoded, and so nothing is known of %s", printable.Quote(n.Name)))
 		}
 		w.makeRoom()
+		if n.Doubtful {
+			w.fail(report.Fail(report.UnknownPass, "if it is a pass, write it in a pipeline, or allow unknown passes",
+				"there is no key, because the catalog does not say whether `--%s` is a pass", n.Name))
+		}
 		if w.err != nil {
 			return
 		}

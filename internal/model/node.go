@@ -72,6 +72,10 @@ type Node struct {
 	// Unchecked marks default values that Schema.Check has yet to see.
 	Unchecked bool
 
+	// Doubtful marks a flag that an incomplete catalog lacks. It may be no pass at all,
+	// but a flag of the tool's own, whose value counts byte for byte.
+	Doubtful bool
+
 	// Decoded marks an unknown pass that was unmarshalled, with no registry to ask.
 	Decoded bool
 }

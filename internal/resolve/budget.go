@@ -11,12 +11,13 @@ import (
 const (
 	maxSteps   = 1 << 18 // that builders add
 	maxOptions = 1 << 20 // given or not, of all steps
+	maxCopies  = 1 << 17 // of the fields of passes that have options which a catalog lacks
 )
 
 // budget counts what one pipeline has used. Once it is spent, all work stops.
 type budget struct {
-	steps, options int
-	spent          bool
+	steps, options, copies int
+	spent                  bool
 }
 
 // addSteps reports whether a builder may add that many steps.
@@ -36,6 +37,16 @@ func (b *budget) addOptions(schema *model.Schema, list *report.List, at report.S
 		b.spent = true
 		list.Errorf(at, report.Limit, "the passes have more than the limit of %d options in all", maxOptions).Hint =
 			"an option counts whether it is given or not"
+	}
+	return !b.spent
+}
+
+// addCopies reports whether there is room for a schema of that many fields.
+func (b *budget) addCopies(count int, list *report.List, at report.Span) bool {
+	b.copies += count
+	if b.copies > maxCopies && !b.spent {
+		b.spent = true
+		list.Errorf(at, report.Limit, "the passes that the catalog does not fully know have more than the limit of %d options in all", maxCopies)
 	}
 	return !b.spent
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
@@ -22,46 +23,80 @@ func (r *Resolver) Flags(args []string) []*model.Node {
 }
 
 // passFlag is one flag, with its dashes left out of the name.
-type passFlag struct{ name, value report.Span }
-
-func (r *Resolver) isPipelineFlag(f passFlag) bool {
-	name := f.name.In(r.src)
-	return name == "pass-pipeline" || name == "p"
+type passFlag struct {
+	name, value report.Span
+	isPipeline  bool
 }
 
+// splitFlags returns the flags that make the pipeline, and refuses all other
+// arguments: to pass over one would give two commands one key.
 func (r *Resolver) splitFlags(args []string) []passFlag {
-	var flags []passFlag
-	next := 0
-	take := func() report.Span {
-		span := report.Span{Start: next, End: next + len(args[0])}
-		args, next = args[1:], span.End+1
-		return span
+	starts := make([]int, len(args))
+	for i := 1; i < len(args); i++ {
+		starts[i] = starts[i-1] + len(args[i-1]) + 1
 	}
-	for len(args) > 0 {
-		arg := take()
-		text := arg.In(r.src)
-		bare := strings.TrimPrefix(strings.TrimPrefix(text, "-"), "-")
-		name, _, hasValue := strings.Cut(bare, "=")
-		if bare == text || name == "" {
-			r.list.Errorf(arg, report.BadFlag, "%s is not a flag", printable.Quote(text)).Hint = cmp.Or(syntax.OddCharacter(text),
-				`write --pass, or --pass="a=1 b=2" with the quotes; leave out files and the tool's other flags`)
-			continue
+	var flags []passFlag
+	for _, arg := range r.read(args).Args {
+		start := starts[arg.Index]
+		word := report.Span{Start: start, End: start + len(args[arg.Index])}
+		name := report.Span{Start: start + arg.NameOffset, End: start + arg.NameOffset + len(arg.Name)}
+		valueStart := starts[arg.ValueIndex] + arg.ValueOffset
+		value := report.Span{Start: valueStart, End: valueStart + len(arg.Value)}
+		switch {
+		case arg.Role == cmdline.Own || arg.Role == cmdline.Output:
+			r.ownFlag(arg.Name, name)
+		case arg.Name == "":
+			r.notAFlag(word)
+		case arg.Role == cmdline.Unknown && arg.ValueIndex != arg.Index: // no pass takes the next word
+			flags = append(flags, passFlag{name: name, value: syntax.At(word.End)})
+			r.notAFlag(value)
+		default:
+			flags = append(flags, passFlag{name: name, value: value, isPipeline: arg.Role == cmdline.Pipeline})
 		}
-		f := passFlag{name: report.Span{Start: arg.End - len(bare), End: arg.End - len(bare) + len(name)}}
-		f.value = report.Span{Start: min(f.name.End+1, arg.End), End: arg.End}
-		if r.isPipelineFlag(f) && !hasValue && len(args) > 0 {
-			f.value = take()
-		}
-		flags = append(flags, f)
 	}
 	return flags
+}
+
+// read sorts the arguments. A catalog has thousands of flags that are no passes, and
+// is asked for them only if an argument needs that.
+func (r *Resolver) read(args []string) *cmdline.Invocation {
+	tool := cmdline.Tool{Family: cmdline.MLIROpt, IsPass: func(name string) bool { return r.table.Lookup(name) != nil }}
+	invocation := tool.Read("", args)
+	if _, hasUnknown := invocation.Last(cmdline.Unknown); !hasUnknown {
+		return invocation
+	}
+	for _, layer := range model.Tables(r.table) {
+		if catalog, ok := layer.(toolCatalog); ok {
+			tool.Kinds = catalog.FlagKinds()
+			return tool.Read("", args)
+		}
+	}
+	return invocation
+}
+
+func (r *Resolver) ownFlag(name string, at report.Span) {
+	d := r.list.Errorf(at, report.UnknownPass, "unknown pass %s: it is one of the tool's own flags", printable.Quote(name))
+	d.Hint = "leave it out; a key covers it only as a part"
+	if r.config.AtShell {
+		d.Hint = "leave it out, or give the whole command, with its program first"
+	}
+}
+
+func (r *Resolver) notAFlag(at report.Span) {
+	word := at.In(r.src)
+	if strings.HasPrefix(word, "@") {
+		r.list.Errorf(at, report.BadFlag, "response files such as %s are not read", printable.Quote(word)).Hint = "give its flags directly"
+		return
+	}
+	r.list.Errorf(at, report.BadFlag, "%s is not a flag", printable.Quote(word)).Hint = cmp.Or(syntax.OddCharacter(word),
+		`write --pass, or --pass="a=1 b=2" with the quotes; leave out files and the tool's other flags`)
 }
 
 func (r *Resolver) flags(flags []passFlag) []*model.Node {
 	root := &model.Node{Name: cmp.Or(r.config.Anchor, "builtin.module"), Anchor: true, At: report.Nowhere}
 	var whole *passFlag
 	for i, f := range flags {
-		if !r.isPipelineFlag(f) {
+		if !f.isPipeline {
 			root.Children = append(root.Children, r.flagPass(f, root.Name))
 			continue
 		}
@@ -87,6 +122,9 @@ func (r *Resolver) flagPass(f passFlag, root string) *model.Node {
 	name := f.name.In(r.src)
 	entry := r.table.Lookup(name)
 	e := &syntax.Element{Name: f.name}
+	if catalog := r.lacks(name, entry); catalog != nil {
+		return r.doubtfulFlag(catalog, f)
+	}
 	if entry == nil && (!r.config.AllowUnknown || !syntax.IsName(name)) {
 		if !syntax.OddName(r.list, f.name) {
 			r.unknownPass(e, "")
@@ -141,6 +179,18 @@ func (r *Resolver) unknownFlagPass(e *syntax.Element) *model.Node {
 			"braces must balance, even inside quotes, and there `//` starts a comment"
 	case text != "":
 		node.Groups = "{" + text + "}"
+	}
+	return node
+}
+
+// doubtfulFlag keeps a flag that an incomplete catalog lacks. Its value may be any text.
+func (r *Resolver) doubtfulFlag(catalog toolCatalog, f passFlag) *model.Node {
+	name := f.name.In(r.src)
+	r.warnLacking(f.name, name, "", "the flag "+printable.Quote(name), catalog.Names)
+	node := r.newNode(&syntax.Element{Name: f.name})
+	node.Doubtful = true
+	if !f.value.Empty() {
+		node.Groups = "{" + f.value.In(r.src) + "}"
 	}
 	return node
 }

@@ -220,6 +220,9 @@ func (r *Resolver) badAnchor(name string, at report.Span) {
 
 func (r *Resolver) pass(spec *syntax.Spec, e *syntax.Element, in parent, depth int) *model.Node {
 	entry := r.table.Lookup(e.Name.In(r.src))
+	if catalog := r.lacks(e.Name.In(r.src), entry); catalog != nil {
+		entry = r.assumePass(catalog, e.Name)
+	}
 	if r.config.AllowUnknown && (entry == nil || r.isNamesake(entry, e)) {
 		node := r.newNode(e)
 		node.Groups = r.keptGroups(spec, e)
@@ -273,6 +276,7 @@ func (r *Resolver) isNamesake(entry *model.Entry, e *syntax.Element) bool {
 
 // known resolves the options of a registered pass or pipeline.
 func (r *Resolver) known(entry *model.Entry, e *syntax.Element, depth int) *model.Node {
+	entry = r.assumeOptions(entry, e)
 	node := r.newNode(e)
 	node.Name = entry.Name
 	node.Entry = entry
