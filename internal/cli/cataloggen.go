@@ -29,11 +29,14 @@ text and key as the parsed one.`,
 			if err != nil {
 				return err
 			}
+			if err := gen.CheckReplaceable(file); err != nil {
+				return err
+			}
 			return a.Output(file, source)
 		},
 	}
 	cmd.Flags().StringVar(&pkg, "package", "", "the `NAME` of the Go package (default: that of go generate, else passes)")
-	cmd.Flags().StringVarP(&file, "output", "o", "", "write this `FILE`")
+	cmd.Flags().StringVarP(&file, "output", "o", "", "write this `FILE`, unless something else wrote it")
 	commands.ArgumentsAre(cmd, commands.Passes)
 	commands.FlagsTake(cmd, commands.Files, "output")
 	return cmd

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
@@ -57,7 +56,7 @@ func (c *catalogImport) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	// The probes run in process groups of their own, which Ctrl-C does not reach.
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := process.Interruptible(cmd.Context())
 	defer stop()
 
 	line := console.NewStatusLine(c.Stderr)

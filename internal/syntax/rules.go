@@ -73,3 +73,26 @@ func RulesOfVersion(version string) Rules {
 	}
 	return MLIR20
 }
+
+// Unwrap trims a name or a value, and takes off what the release would.
+func (r Rules) Unwrap(src string, s Span) Span {
+	switch r {
+	case MLIR16:
+		return Trim(src, s)
+	case MLIR19:
+		// It looks at the two ends alone, so `{a},{b}` becomes `a},{b`.
+		s = Trim(src, s)
+		text := s.In(src)
+		if len(text) > 2 && slices.Contains([]string{`""`, "''", "{}"}, text[:1]+text[len(text)-1:]) {
+			return Trim(src, Span{Start: s.Start + 1, End: s.End - 1})
+		}
+		return s
+	}
+	return Unwrap(src, s)
+}
+
+// UnwrapsItems reports whether the items of a list are trimmed and unwrapped.
+func (r Rules) UnwrapsItems() bool { return r == MLIR20 || r == UnknownRules }
+
+// HasEmptyList reports whether an empty value is a list of no items.
+func (r Rules) HasEmptyList() bool { return r == MLIR20 || r == UnknownRules }

@@ -34,5 +34,7 @@ func ExampleLookup() {
 	}
 	// Output:
 	// mlir-19 true
+	// mlir-20 false
+	// mlir-21 false
 	// mlir-22 false
 }

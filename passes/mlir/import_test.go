@@ -2,6 +2,7 @@ package mlir_test
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -14,7 +15,14 @@ import (
 
 func fresh(tb testing.TB, name string) *probe.Result {
 	tb.Helper()
-	result, err := probe.Import(context.Background(), testenv.Tool(tb, strings.Replace(name, "-", "-opt-", 1)), probe.Config{})
+	if testing.Short() {
+		tb.Skip("an import takes seconds")
+	}
+	release, err := strconv.Atoi(strings.TrimPrefix(name, "mlir-"))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	result, err := probe.Import(context.Background(), testenv.MLIROpt(tb, release), probe.Config{})
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -24,6 +32,7 @@ func fresh(tb testing.TB, name string) *probe.Result {
 func TestBuiltInEqualsAFreshImport(t *testing.T) {
 	for _, name := range mlir.Names() {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			if diff := udiff.Unified("built in", "imported", source(t, name), fresh(t, name).Encode(false)); diff != "" {
 				t.Errorf("run go generate ./passes/mlir:\n%s", diff)
 			}

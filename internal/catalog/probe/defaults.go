@@ -8,6 +8,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 )
 
 // learnDefaults gives every pass as a flag. The tool then nests each under its
@@ -61,7 +62,7 @@ func (im *importer) dumpFlags(ctx context.Context, passes []*entry,
 		}
 		out := im.dump(ctx, flags...)
 		nodes, _ := dumpOf(out)
-		if !slices.EqualFunc(nodes, batch, func(n node, e *entry) bool { _, pass := unnest(n); return pass.name == e.Name }) {
+		if !slices.EqualFunc(nodes, batch, func(n dump.Node, e *entry) bool { _, pass := unnest(n); return pass.Name == e.Name }) {
 			if len(batch) == 1 {
 				failed(batch[0], out)
 			}
@@ -69,16 +70,16 @@ func (im *importer) dumpFlags(ctx context.Context, passes []*entry,
 		}
 		for i, e := range batch {
 			anchor, pass := unnest(nodes[i])
-			found(e, anchor, splitOptions(pass.options, e.options))
+			found(e, anchor, splitOptions(pass.Options, e.options))
 		}
 		return true
 	})
 }
 
 // unnest takes apart what one pass flag became.
-func unnest(n node) (anchor string, pass node) {
-	if n.anchor && len(n.children) == 1 && syntax.IsOperation(n.name) {
-		return n.name, n.children[0]
+func unnest(n dump.Node) (anchor string, pass dump.Node) {
+	if n.Anchor && len(n.Children) == 1 && syntax.IsOperation(n.Name) {
+		return n.Name, n.Children[0]
 	}
 	return "", n
 }
@@ -89,8 +90,8 @@ func (im *importer) rescue(ctx context.Context, e *entry) {
 	given := enumsOf(e)
 	if given != "" {
 		if nodes, _ := dumpOf(im.dump(ctx, "--"+e.Name+"="+given)); len(nodes) == 1 {
-			if anchor, pass := unnest(nodes[0]); pass.name == e.Name {
-				e.Anchor, e.printed = anchor, splitOptions(pass.options, e.options)
+			if anchor, pass := unnest(nodes[0]); pass.Name == e.Name {
+				e.Anchor, e.printed = anchor, splitOptions(pass.Options, e.options)
 				for _, f := range e.options {
 					if f.Kind == model.Enum {
 						e.printed[f.Name] = unsteady
@@ -104,7 +105,7 @@ func (im *importer) rescue(ctx context.Context, e *entry) {
 	out := im.dump(ctx, "--pass-pipeline="+nowhere+"("+e.Name+")")
 	if anchor := restriction(out); anchor != "" {
 		e.Anchor = anchor
-	} else if e.Anchor == "" && !strings.Contains(out.stderr, dumpHeading) {
+	} else if e.Anchor == "" && !strings.Contains(out.stderr, dump.Heading) {
 		im.forgetNesting(e, out)
 	}
 }
@@ -134,7 +135,7 @@ func restriction(out outcome) string {
 func defaultOf(f *model.Field, text string) model.Value {
 	if !f.List {
 		// The printer wraps a string only on account of a space.
-		if strings.Contains(text, " ") && text[0] == '{' && closingBrace(text) == len(text)-1 {
+		if strings.Contains(text, " ") && text[0] == '{' && dump.ClosingBrace(text) == len(text)-1 {
 			text = text[1 : len(text)-1]
 		}
 		return scalarOf(f, text)

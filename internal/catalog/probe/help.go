@@ -9,6 +9,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 )
 
 // learnNames reads what the tool says about itself.
@@ -32,7 +33,7 @@ func (im *importer) learnNames(ctx context.Context, program string) error {
 	if !strings.Contains(help.stdout, "--dump-pass-pipeline") {
 		return refuse("its `--help` does not list `--dump-pass-pipeline`")
 	}
-	if empty := im.dump(ctx, "--pass-pipeline="+nowhere+"()"); !strings.Contains(empty.stderr, dumpHeading) {
+	if empty := im.dump(ctx, "--pass-pipeline="+nowhere+"()"); !strings.Contains(empty.stderr, dump.Heading) {
 		return refuse("asked to dump an empty pipeline, it " + empty.reason())
 	}
 	version := im.run(ctx, "--version")
@@ -40,14 +41,11 @@ func (im *importer) learnNames(ctx context.Context, program string) error {
 		return refuse("asked for its `--version`, it " + version.reason())
 	}
 	im.dialects = dialectsOf(help.stdout)
-	im.readHelp(strings.ToValidUTF8(help.stdout, "\uFFFD"))
-	if len(im.passes)+len(im.pipelines) == 0 {
-		im.warn(program, "", "its `--help` lists no passes")
-	}
-	if hidden := im.run(ctx, "--help-hidden"); hidden.mishap == "" {
-		im.flags = flagsOf(hidden.stdout)
-	} else {
-		im.warn(program, "", "its own flags are unknown: asked for `--help-hidden`, it %s", hidden.reason())
+	entries := entriesOf(strings.ToValidUTF8(help.stdout, "\uFFFD"))
+	im.checkNames(ctx, help.stdout, entries)
+	im.accept(entries)
+	if len(entries) == 0 {
+		im.warn(im.program, "", "its `--help` lists no passes")
 	}
 	return nil
 }
@@ -75,81 +73,30 @@ func dialectsOf(help string) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !syntax.IsOperation(name) })
 }
 
-// flagsOf returns the tool's own flags. Those of a group of choices stand as deep
-// as passes do, under a heading.
-func flagsOf(help string) []string {
-	before, list, _ := strings.Cut(help, passesHeading)
-	_, after := cutPassList(list)
-	var names []string
-	for _, line := range slices.Concat(strings.Split(before, "\n"), after) {
-		text := strings.TrimLeft(line, " ")
-		if indent := len(line) - len(text); indent >= 2 && indent <= 6 && strings.HasPrefix(text, "-") {
-			text = strings.TrimLeft(text, "-") + " "
-			if name := text[:strings.IndexAny(text, " =[<")]; syntax.IsName(name) {
-				names = append(names, name)
-			}
+// checkNames holds the passes against the tool's second list of them, if it has one.
+// A row that was misread would also hand its options to the pass before it.
+func (im *importer) checkNames(ctx context.Context, help string, entries []*entry) {
+	if !strings.Contains(help, "  --list-passes ") {
+		return
+	}
+	out := im.run(ctx, "--list-passes")
+	if out.mishap != "" {
+		return
+	}
+	var missing []string
+	for _, name := range passNamesOf(out.stdout) {
+		if !slices.ContainsFunc(entries, func(e *entry) bool { return e.Name == name }) {
+			missing = append(missing, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	if len(missing) > 0 {
+		im.warn(im.program, "", "the catalog lacks %d of the passes in its `--list-passes`, such as %s, because its `--help` does not show them",
+			len(missing), printable.Quote(missing[0]))
+	}
 }
 
-// cutPassList splits the lines after passesHeading where the tool's own flags go
-// on. The list lacks the later lines of a description, which are printed as they
-// were written: they differ from a row in that their dash is not in its column.
-func cutPassList(text string) (list, after []string) {
-	const slack = 4 // the tool miscounts the width of a few placeholders
-	column := 0
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		dash := strings.Index(line+" ", " - ")
-		if column == 0 && dash > 0 {
-			column = dash
-		}
-		switch isRow := dash > 0 && dash >= column-slack; {
-		case isRow && strings.HasPrefix(line, "  -"):
-			return list, lines[i:]
-		case isRow || line == pipelinesHeading || strings.HasPrefix(line, "    ="):
-			list = append(list, line)
-		}
-	}
-	return list, nil
-}
-
-const (
-	passesHeading    = "\n    Passes:\n"
-	pipelinesHeading = "    Pass Pipelines:"
-)
-
-// readHelp reads the list of passes, in which indentation tells what a line is.
-func (im *importer) readHelp(help string) {
-	_, rest, _ := strings.Cut(help, passesHeading)
-	list, _ := cutPassList(rest)
-	var (
-		entries  []*entry
-		current  = &entry{} // at first, one that is thrown away
-		option   = &model.Field{}
-		pipeline bool
-	)
-	for _, line := range list {
-		text := strings.TrimLeft(line, " ")
-		indent := len(line) - len(text)
-		head, sentence, _ := strings.Cut(text+" ", " - ")
-		head, sentence = strings.TrimSpace(head), strings.TrimSpace(sentence)
-		isFlag := strings.HasPrefix(head, "-")
-		switch {
-		case line == pipelinesHeading:
-			pipeline = true
-		case indent == 6 && isFlag:
-			current, option = &entry{Entry: model.Entry{Name: strings.TrimLeft(head, "-"), Help: sentence, Pipeline: pipeline}}, &model.Field{}
-			entries = append(entries, current)
-		case indent == 8 && isFlag:
-			option = optionOf(head, sentence)
-			current.options = append(current.options, option)
-		case indent == 4 && strings.HasPrefix(head, "=") && !slices.Contains(option.Enum, head[1:]):
-			option.Enum = append(option.Enum, head[1:])
-		}
-	}
+// accept sorts the entries of the help into the passes and pipelines to probe.
+func (im *importer) accept(entries []*entry) {
 	// Of two entries with one name, the tool takes the pipeline, which comes last.
 	seen := map[string]bool{}
 	for _, e := range slices.Backward(entries) {
@@ -166,31 +113,6 @@ func (im *importer) readHelp(help string) {
 	}
 	slices.Reverse(im.passes)
 	slices.Reverse(im.pipelines)
-}
-
-// optionOf reads "--name", "--name=<type>" or "-O <type>".
-func optionOf(head, sentence string) *model.Field {
-	name, placeholder, _ := strings.Cut(strings.TrimLeft(head, "-"), "<")
-	f := &model.Field{Name: strings.TrimRight(name, "= ["), Help: sentence, Optional: true}
-	switch placeholder {
-	case "":
-		f.Kind = model.Bool
-	case "int>":
-		f.Kind, f.Bits = model.Int, 32
-	case "long>":
-		f.Kind, f.Bits = model.Int, 64
-	case "uint>":
-		f.Kind, f.Bits = model.Uint, 32
-	case "ulong>":
-		f.Kind, f.Bits = model.Uint, 64
-	case "number>":
-		f.Kind, f.Bits = model.Float, 64 // until it is seen to be narrower
-	case "string>":
-		f.Kind = model.String
-	case "pass-manager>":
-		f.Kind = model.Pipeline
-	}
-	return f
 }
 
 // tidy sorts the options of e and settles what --help alone can tell.

@@ -2,8 +2,8 @@ package probe
 
 import (
 	"context"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,6 +31,7 @@ func (im *optImporter) stages() []stage {
 		{"parameters", im.learnParameters},
 		{"adaptors", im.learnAdaptors},
 		{"legacy flags", im.learnLegacyFlags},
+		{"the tool's own flags", im.settleFlags},
 	}
 }
 
@@ -41,7 +42,7 @@ func (im *optImporter) learnNames(ctx context.Context) string {
 	if im.tool == "" || version.mishap != "" {
 		return "asked for its `--version`, it " + version.reason()
 	}
-	if err := os.WriteFile(filepath.Join(im.dir, profiledLoopFile), []byte(profiledLoop), 0o600); err != nil {
+	if err := os.WriteFile(im.scratch.Path(profiledLoopFile), []byte(profiledLoop), 0o600); err != nil {
 		return "its input cannot be written: " + err.Error()
 	}
 
@@ -157,7 +158,7 @@ func (im *optImporter) readFlags(help string) {
 		}
 	}
 	im.flags = flagsOf(strings.Join(own, "\n"))
-	im.legacy = flagsOf(strings.Join(legacy, "\n"))
+	im.legacy = slices.Sorted(maps.Keys(flagsOf(strings.Join(legacy, "\n"))))
 }
 
 // marker is a pass that no built-in pipeline holds. It separates the probes of a batch.

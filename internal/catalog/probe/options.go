@@ -7,6 +7,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 )
 
 // question gives one option of a pass a value, and sees what the tool prints.
@@ -42,10 +43,10 @@ func (im *importer) ask(ctx context.Context, questions []*question) {
 		}
 		out := im.dumpAnywhere(ctx, texts...)
 		nodes, _ := dumpOf(out)
-		ok := len(nodes) == 1 && slices.EqualFunc(nodes[0].children, batch, func(n node, q *question) bool { return n.name == q.e.Name })
+		ok := len(nodes) == 1 && slices.EqualFunc(nodes[0].Children, batch, func(n dump.Node, q *question) bool { return n.Name == q.e.Name })
 		for i, q := range batch {
 			if q.answered = ok; ok {
-				q.answer = splitOptions(nodes[0].children[i].options, q.e.options)[q.f.Name]
+				q.answer = splitOptions(nodes[0].Children[i].Options, q.e.options)[q.f.Name]
 			} else if len(batch) == 1 {
 				q.answer = out.reason()
 			}
@@ -77,6 +78,9 @@ const mislabelled = "it does not read numbers as the type in `--help` would"
 func (im *importer) learnNumbers(ctx context.Context) {
 	var questions []*question
 	for _, e := range im.passes {
+		if e.undumped {
+			continue
+		}
 		for _, f := range e.options {
 			switch f.Kind {
 			case model.Float:
@@ -136,6 +140,8 @@ func (im *importer) learnLists(ctx context.Context) {
 
 	for _, q := range questions {
 		switch {
+		case !q.answered && im.learnByRefusal(ctx, q.e, q.f):
+			q.e.undumped = true
 		case !q.answered:
 			im.forget(q.e, q.f, "given a value, the tool "+q.answer)
 		case strings.Contains(q.answer, ",") || q.answer == "{}":
@@ -144,6 +150,25 @@ func (im *importer) learnLists(ctx context.Context) {
 			im.forget(q.e, q.f, "the tool does not print the value that it is given")
 		}
 	}
+}
+
+// learnByRefusal tells a list from a scalar without a dump, for a pass that the tool
+// crashes on printing. Only a list takes two values, unless they are strings. It reports
+// whether that settled the type.
+func (im *importer) learnByRefusal(ctx context.Context, e *entry, f *model.Field) bool {
+	if e.printed != nil || f.Kind == model.String || f.Kind == model.Pipeline {
+		return false
+	}
+	pair := sample(f) + "," + sample(f)
+	out := im.build(ctx, "--pass-pipeline="+nowhere+"(any("+e.Name+"{"+f.Name+"="+pair+"}))")
+	if out.mishap != "" {
+		return false
+	}
+	if !strings.Contains(out.stderr, "failed to add") {
+		f.List = f.Kind == model.Bool || f.Kind == model.Enum // a number could be a mislabelled string
+		return f.List
+	}
+	return strings.Contains(out.stderr, "'"+pair+"'") && (f.Kind == model.Float) == strings.Contains(out.stderr, "floating point")
 }
 
 // sample returns a value of f's type that has no comma.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 )
 
 // learnPipelines probes the registered pipelines. They dump as their expansion,
@@ -34,12 +35,18 @@ func (im *importer) learnNesting(ctx context.Context, e *entry) {
 		}
 	}
 	asText, ok := dumpOf(out)
+	built := strings.Contains(out.stderr, dump.Heading)
+	if !ok && built && (e.Anchor == "" || e.Anchor == "builtin.module") {
+		// The tool only failed to print it. A flag differs from the text in that it nests
+		// passes which the text would refuse, and there were none.
+		return
+	}
 	if !ok || len(asText) > 1 {
 		im.forgetNesting(e, out)
 		return
 	}
 	if len(asText) == 1 && (e.Anchor == "" || e.Anchor == "builtin.module") {
-		asText = asText[0].children
+		asText = asText[0].Children
 	}
 	asFlag, ok := dumpOf(im.dump(ctx, "--"+e.Name))
 	if e.Anchor == "builtin.module" { // our input is no module, so the flag has had to add some
@@ -48,11 +55,11 @@ func (im *importer) learnNesting(ctx context.Context, e *entry) {
 	e.NoFlagForm = !ok || merged(asFlag) != merged(asText)
 }
 
-func withoutModules(nodes []node) []node {
-	var flat []node
+func withoutModules(nodes []dump.Node) []dump.Node {
+	var flat []dump.Node
 	for _, n := range nodes {
-		if n.anchor && n.name == "builtin.module" {
-			flat = append(flat, n.children...)
+		if n.Anchor && n.Name == "builtin.module" {
+			flat = append(flat, n.Children...)
 		} else {
 			flat = append(flat, n)
 		}

@@ -7,8 +7,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,6 +19,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -59,6 +58,7 @@ type entry struct {
 	options []*model.Field    // by name
 	printed map[string]string // the options in the dump of a pass's defaults; nil if there is none
 
+	undumped  bool // the tool cannot print it, so its types come from how values are refused
 	abandoned bool // it made the tool hang, so it is not probed again
 }
 
@@ -71,8 +71,10 @@ type stage struct {
 // importer is the state of one import.
 type importer struct {
 	runner
-	tool              string
-	dialects, flags   []string
+	program, tool     string
+	rules             syntax.Rules
+	dialects          []string
+	flags             map[string]cmdline.Kind
 	passes, pipelines []*entry // those to probe
 	abandoned         []*entry
 	opt               *optImporter // nil unless the tool is LLVM's opt
@@ -85,37 +87,43 @@ type importer struct {
 // Import learns the catalog of the program, a path or a name on PATH. If it is no
 // such tool, the error is a *diag.Error.
 func Import(ctx context.Context, program string, config Config) (*Result, error) {
-	path, err := exec.LookPath(program)
+	path, err := process.Find(program)
 	if err != nil {
 		return nil, err
 	}
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp("", "pipeopt-import-")
+	scratch, err := process.NewScratch("import")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // a leftover is no reason to lose the catalog
-	if err := writeInputs(dir); err != nil {
+	defer scratch.Remove()
+	if err := writeInputs(scratch.Dir); err != nil {
 		return nil, err
 	}
 
-	im := &importer{runner: runner{
-		path: path, dir: dir, timeout: cmp.Or(config.Timeout, DefaultTimeout), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
-	}}
+	im := &importer{
+		program: strings.TrimSuffix(filepath.Base(program), ".exe"),
+		runner: runner{
+			path:    path,
+			scratch: scratch,
+			timeout: cmp.Or(config.Timeout, DefaultTimeout),
+			slots:   make(chan struct{}, runtime.GOMAXPROCS(0)),
+		},
+	}
 	im.started = func() {
 		im.mu.Lock()
 		defer im.mu.Unlock()
-		if im.progress.Starts++; config.Progress != nil {
+		im.progress.Starts++
+		if config.Progress != nil {
 			config.Progress(im.progress)
 		}
 	}
 	stages := []stage{
 		{"anchors and defaults", im.learnDefaults},
 		{"option types", im.learnOptions},
+		{"value rules", im.learnRules},
 		{"pipelines", im.learnPipelines},
 		{"scheduling", im.learnScheduling},
+		{"the tool's own flags", im.learnFlags},
 	}
 	im.progress = Progress{Stage: "names", Step: 1, Steps: len(stages) + 1}
 	if err := im.learnNames(ctx, program); err != nil {
@@ -132,20 +140,16 @@ func Import(ctx context.Context, program string, config Config) (*Result, error)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return im.result(strings.TrimSuffix(filepath.Base(program), ".exe"), config.Marks)
+	return im.result(config.Marks)
 }
 
-func (im *importer) result(program string, marks []model.Table) (*Result, error) {
-	result := &Result{Contents: catalogfile.Contents{
-		Header: catalogfile.Header{Tool: im.tool, Program: program, Rules: syntax.RulesOfVersion(im.tool), Dialects: im.dialects},
-		Flags:  map[string]cmdline.Kind{},
-	}}
+func (im *importer) result(marks []model.Table) (*Result, error) {
+	header := catalogfile.Header{Tool: im.tool, Program: im.program, Rules: im.rules, Dialects: im.dialects}
 	if im.opt != nil {
-		result.Language = catalogfile.LLVM
+		header.Language = catalogfile.LLVM
+		header.Rules = syntax.RulesOfVersion(im.tool) // unused, and so it stays out of the keys
 	}
-	for _, name := range im.flags {
-		result.Flags[name] = cmdline.Unsure
-	}
+	result := &Result{Contents: catalogfile.Contents{Header: header, Flags: im.flags}}
 	for _, e := range slices.Concat(im.passes, im.pipelines, im.abandoned) {
 		im.mark(e, marks)
 		var err error

@@ -3,6 +3,7 @@
 package probe_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -36,14 +37,18 @@ func script(t *testing.T, body string) string {
 
 // variant is the real mlir-opt-22 behind a script.
 type variant struct {
-	keep  []string // the only entries that its help lists
-	help  []string // replacements in the help: old, new, old, new...
-	cases string   // branches of a shell `case` on the arguments
+	release int      // if not 22
+	keep    []string // the only entries that its help lists
+	help    []string // replacements in the help: old, new, old, new...
+	cases   string   // branches of a shell `case` on the arguments
 }
 
 func (v variant) program(t *testing.T) string {
 	t.Helper()
-	tool := testenv.Tool(t, "mlir-opt-22")
+	if testing.Short() {
+		t.Skip("it starts the real tool")
+	}
+	tool := testenv.MLIROpt(t, cmp.Or(v.release, 22))
 	full, err := exec.Command(tool, "--help").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -67,7 +72,7 @@ func (v variant) program(t *testing.T) string {
 		}
 		text = strings.ReplaceAll(text, pair[0], pair[1])
 	}
-	path := script(t, "case \"$*\" in\n"+v.cases+"\n--help) exec cat \"$0.help\";;\nesac\nexec '"+tool+"' \"$@\"")
+	path := script(t, "case \"$*\" in\n"+v.cases+"\n--help) exec cat \"$0.help\";;\n--list-passes) exit;;\n--help-hidden) echo '  --verify-each - v'; exit;;\nesac\nexec '"+tool+"' \"$@\"")
 	if err := os.WriteFile(path+".help", []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}

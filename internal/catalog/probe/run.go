@@ -8,15 +8,17 @@ import (
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
 )
 
 // runner starts the tool.
 type runner struct {
-	path, dir string
-	timeout   time.Duration
-	slots     chan struct{} // one for each process that may run
-	started   func()
+	path    string
+	scratch process.Scratch
+	timeout time.Duration
+	slots   chan struct{} // one for each process that may run
+	started func()
 }
 
 // outcome is what came of one start.
@@ -34,7 +36,7 @@ func (r *runner) run(ctx context.Context, args ...string) outcome {
 
 	command := process.Command{Path: r.path, Args: args, Timeout: r.timeout}
 	command.Env = process.NoBacktrace() // many probes abort on purpose
-	result, err := process.Run(ctx, process.Scratch{Dir: r.dir}.Confine(command))
+	result, err := process.Run(ctx, r.scratch.Confine(command))
 
 	out := outcome{stdout: unixLines(result.Stdout), stderr: unixLines(result.Stderr)}
 	switch {
@@ -61,7 +63,7 @@ func (o outcome) reason() string {
 	if strings.HasPrefix(line, "PLEASE submit") { // LLVM's banner for every crash
 		line = ""
 	}
-	dumped := strings.Contains(o.stderr, dumpHeading)
+	dumped := strings.Contains(o.stderr, dump.Heading)
 	switch {
 	case o.mishap != "" && (line == "" || dumped):
 		return o.mishap

@@ -3,9 +3,11 @@
 package testenv
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -32,10 +34,28 @@ func Tool(t testing.TB, name string) string {
 	return path
 }
 
-// Shared returns the path of a file in the folder "shared" beside the checkout.
+// MLIROpt returns the path of mlir-opt of a major release, named as in "mlir-opt-20".
+// Those that Debian lacks come from conda-forge. As not every machine has micromamba,
+// a test that needs one of those skips even in CI.
+func MLIROpt(t testing.TB, release int) string {
+	t.Helper()
+	name := fmt.Sprint("mlir-opt-", release)
+	inDebian := slices.Contains([]int{16, 19, 22}, release)
+	if _, err := exec.LookPath(name); err != nil && !inDebian {
+		t.Skip(name + " is not installed; .ci/run takes it from conda-forge where there is micromamba")
+	}
+	return Tool(t, name)
+}
+
+// Shared returns the path of a file in the folder "shared" beside the checkout. That
+// folder is no part of a clone, so without it a test skips even in CI.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(Root(t), "..", "shared", filepath.FromSlash(name))
+	folder := filepath.Join(Root(t), "..", "shared")
+	if _, err := os.Stat(folder); err != nil {
+		t.Skip("../shared is absent")
+	}
+	path := filepath.Join(folder, filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, "../shared/"+name+" is absent")
 	}
