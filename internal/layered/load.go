@@ -54,6 +54,9 @@ func Using(registry *pipeline.Registry) Source {
 	return source{registry: registry, read: func(*loader) {}}
 }
 
+// Failing returns a source that makes a load fail.
+func Failing(err error) Source { return source{read: func(l *loader) { l.failure = err }} }
+
 // Result is what Load found. After an error only Warnings is set.
 type Result struct {
 	Pipeline *pipeline.Pipeline // of one step, the entry with its values

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/layered"
-	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
@@ -15,10 +14,14 @@ import (
 // result to [Load], which checks the values. As with any flag, a name that set has
 // already causes a panic.
 func Bind[T any](def *pipeline.Definition[T], set *flag.FlagSet) Source {
+	entry, err := entryOf(def)
+	if err != nil {
+		return layered.Failing(err)
+	}
 	set.Usage = func() {
 		fmt.Fprintf(set.Output(), "%s\n\n%s", strings.TrimSuffix("Usage of "+set.Name(), " of ")+":", Usage(set))
 	}
-	return layered.Bind(model.TableOf(def).Lookup(def.Info().Name), set)
+	return layered.Bind(entry, set)
 }
 
 // Usage returns help for all flags of set, with those from [Bind] under their groups.
