@@ -140,24 +140,20 @@ func (j jsonReader) list(f *model.Field, array *jsontree.Value) model.Value {
 
 // single reads a value that is no list, or one item of a list.
 func (j jsonReader) single(f *model.Field, given *jsontree.Value) model.Value {
-	w := j.written(given)
 	switch f.Kind {
 	case model.Bool:
 		if given.Kind == jsontree.Bool {
 			return model.Scalar(given.Text)
 		}
-		w.refuse(f, "true or false", "write one of those words, without quotes")
+		j.written(given).refuse(f, "true or false", "write one of those words, without quotes")
 	case model.Int, model.Uint, model.Float:
 		if given.Kind == jsontree.Number {
-			if whole, fraction, _ := w.cut("."); isInteger(f) && strings.Trim(fraction.String(), "0") == "" {
-				w = whole // 8.0, from a program that has only floats
-			}
-			return dialect{decimal: true}.scalar(f, w)
+			return j.number(f, given)
 		}
 		if f.Kind == model.Float && slices.Contains([]string{"inf", "-inf", "nan", "-nan"}, given.Text) {
 			return dialect{}.scalar(f, j.unquoted(given))
 		}
-		w.refuse(f, "a number", "write it without quotes")
+		j.written(given).refuse(f, "a number", "write it without quotes")
 	case model.Map, model.Struct:
 		if given.Kind == jsontree.Object && f.Kind == model.Map {
 			return j.stringMap(f, given)
@@ -165,14 +161,31 @@ func (j jsonReader) single(f *model.Field, given *jsontree.Value) model.Value {
 		if given.Kind == jsontree.Object {
 			return j.nested(f, given)
 		}
-		w.refuse(f, "an object", `write it like {"name": value}`)
+		j.written(given).refuse(f, "an object", `write it like {"name": value}`)
 	default:
 		if given.Kind == jsontree.String {
 			return j.item(dialect{quoting: true}, f, j.unquoted(given))
 		}
-		w.refuse(f, "a string", "put it in double quotes")
+		j.written(given).refuse(f, "a string", "put it in double quotes")
 	}
 	return model.Value{}
+}
+
+func (j jsonReader) number(f *model.Field, given *jsontree.Value) model.Value {
+	text := given.Text
+	if whole, fraction, _ := strings.Cut(text, "."); isInteger(f) && strings.Trim(fraction, "0") == "" {
+		text = whole // 8.0, from a program that has only floats
+	}
+	if isInteger(f) && strings.ContainsAny(text, ".eE") {
+		j.written(given).refuse(f, "an integer", "write it in decimal digits, like `16`")
+		return model.Value{}
+	}
+	canonical, problem := f.ParseScalar(text) // JSON has no leading 0, which would mean octal there
+	if problem != nil {
+		j.written(given).add(*problem)
+		return model.Value{}
+	}
+	return model.Scalar(canonical)
 }
 
 func (j jsonReader) stringMap(f *model.Field, object *jsontree.Value) model.Value {

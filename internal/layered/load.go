@@ -254,15 +254,16 @@ func (l *loader) finish() (*pipeline.Pipeline, []diag.Diagnostic, error) {
 		return nil, warnings, err
 	}
 	nodes := []*model.Node{{Name: l.entry.Name, Entry: l.entry, Values: l.values, At: report.Nowhere}}
-	if l.entry.Build != nil { // pipeline.Build would expand it too, but drop the warnings
+	if l.entry.Build != nil || slices.ContainsFunc(l.entry.Fields, (*model.Field).Nests) { // else nothing is left to check
 		list := &report.List{File: l.entry.Name}
 		nodes = l.resolver(list).Adopt(nodes, nil)
 		if err := list.Finish(func(d diag.Diagnostic) { warnings = append(warnings, d) }); err != nil {
 			return nil, warnings, err
 		}
 	}
-	p, err := pipeline.Build(func(b *pipeline.Builder) { b.Add(model.HoldNodes(nodes...)) })
-	return p, warnings, err
+	p := &pipeline.Pipeline{}
+	model.Fill(p, nodes)
+	return p, warnings, nil
 }
 
 func (l *loader) origins() []Origin {

@@ -48,5 +48,10 @@ func HoldNodes(nodes ...*Node) NodesHandle { return NodesHandle{n: nodes} }
 // HoldError returns a handle on a failure to make nodes.
 func HoldError(err error) NodesHandle { return NodesHandle{err: err} }
 
+func (h *NodesHandle) fill(nodes []*Node) { h.n = nodes }
+
+// Fill gives a new pipeline.Pipeline its nodes, which must be checked and expanded.
+func Fill(pipeline interface{ fill([]*Node) }, nodes []*Node) { pipeline.fill(nodes) }
+
 // NodesOf returns the nodes behind a pipeline, a step or a definition.
 func NodesOf(e Element) ([]*Node, error) { return e.nodes() }

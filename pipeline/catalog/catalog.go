@@ -12,7 +12,7 @@ import (
 
 // Catalog describes one release of a tool. It is a source for
 // pipeline.NewRegistry and pipeline.Bind, immutable and safe for concurrent use.
-// The zero value is not usable.
+// The zero value has no passes.
 type Catalog catalogfile.Handle
 
 // Load reads a catalog file and checks all of it. If the file can be read but is
@@ -52,4 +52,10 @@ func decode(text, file string) (*Catalog, error) {
 }
 
 // ToolVersion returns the version of the tool, as it enters the key of each of its passes.
-func (c *Catalog) ToolVersion() string { return catalogfile.Of(c).Tool() }
+func (c *Catalog) ToolVersion() string {
+	table := catalogfile.Of(c)
+	if table == nil {
+		return ""
+	}
+	return table.Tool()
+}
