@@ -46,6 +46,7 @@ func main() {
 	fmt.Fprintln(out, "work\tpipeopt\tpeer\t\tratio")
 	compareProcesses(scratch, typical) // first, since a child's peak memory includes its parent's
 	compareHashes()
+	compareRequests()
 	compareWithMLIR(scratch, specs)
 	fmt.Fprintln(out, "\nten times the\ttime\tmemory")
 	compareSizes()

@@ -164,3 +164,21 @@ func TestZeroKeyDoesNotPrintLikeAKey(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+// FuzzUnmarshalOptions holds whatever decodes to a round trip.
+func FuzzUnmarshalOptions(f *testing.F) {
+	f.Add(`{"Double": "nan", "Wait": "1h", "Inners": [{"Size": 1, "Tags": []}], "Then": "a(b{c=1})", "Maybe": null}`)
+	f.Fuzz(func(t *testing.T, data string) {
+		o, back := all.New(), all.New()
+		if json.Unmarshal([]byte(data), &o) != nil {
+			return
+		}
+		written, err := json.Marshal(o)
+		if err != nil {
+			return
+		}
+		if err := json.Unmarshal(written, &back); err != nil || string(must(json.Marshal(back))(t)) != string(written) {
+			t.Errorf("%s does not read back: %v", written, err)
+		}
+	})
+}

@@ -129,3 +129,22 @@ func BenchmarkRequest(b *testing.B) {
 		}
 	})
 }
+
+// FuzzRequest holds a request to what Load makes of the same JSON.
+func FuzzRequest(f *testing.F) {
+	f.Add(`{"vector-size": 16.0, "tile-sizes": [1, 2], "cpu": "a\u00e9"}`)
+	f.Add(`{"schedule": "x"}`)
+	service := must(config.NewService(compile, []string{"vectorize", "vector-size", "tile-sizes", "cpu"}))
+	f.Fuzz(func(t *testing.T, data string) {
+		request, err := service.Request([]byte(data))
+		if err != nil {
+			return
+		}
+		want := compile.New()
+		must(config.Load(compile, &want, fromJSON(data)))
+		host := pipeline.Part("host", "")
+		if want.Schedule.Get() != "" || must(request.Key(host)) != must(compile.Key(&want, host)) {
+			t.Errorf("%q gives %v, want %v", data, must(request.Options()), want)
+		}
+	})
+}

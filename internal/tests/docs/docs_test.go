@@ -27,7 +27,8 @@ func pages(t *testing.T) []string {
 	if err != nil || len(found) == 0 {
 		t.Fatalf("no pages: %v", err)
 	}
-	return append(found, filepath.Join(root, "README.md"))
+	guides, _ := filepath.Glob(filepath.Join(root, "docs", "guides", "*.md")) // the pattern is well formed
+	return append(append(found, guides...), filepath.Join(root, "README.md"))
 }
 
 func blocks(page, language string) []string {
@@ -127,7 +128,8 @@ func TestEveryCodeIsDocumented(t *testing.T) {
 func TestLinksLeadSomewhere(t *testing.T) {
 	readme := read(t, filepath.Join(testenv.Root(t), "README.md"))
 	for _, path := range pages(t) {
-		if name := filepath.Base(path); name != "README.md" && !strings.Contains(readme, "(docs/"+name+")") {
+		name, _ := filepath.Rel(testenv.Root(t), path)
+		if name != "README.md" && !strings.Contains(readme, "("+filepath.ToSlash(name)+")") {
 			t.Errorf("the README does not list %s", name)
 		}
 		prose := regexp.MustCompile("(?s)```.*?```|`.*?`").ReplaceAllString(read(t, path), "")
