@@ -7,6 +7,8 @@ require (
 	github.com/pipeopt/pipeopt v0.0.0
 )
 
+require mvdan.cc/sh/v3 v3.12.0 // indirect
+
 require (
 	github.com/alecthomas/participle/v2 v2.1.4 // indirect
 	github.com/gohugoio/hashstructure v0.6.0
