@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
+)
+
+const groupDebug = "debug"
+
+// exitInterrupted is what a shell reports for Ctrl-C.
+const exitInterrupted = 130
+
+// addDebugCommands adds the commands that run a user's tool to look into its pipeline.
+func (a *app) addDebugCommands(root *cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: groupDebug, Title: "Debug a pipeline with its tool:"})
+	for _, cmd := range []*cobra.Command{a.expandCommand(), a.traceCommand(), a.reduceCommand()} {
+		cmd.GroupID = groupDebug
+		cmd.Args = takesToolCommand
+		cmd.Flags().SetInterspersed(false) // what follows the program is the program's
+		commands.ArgumentsAre(cmd, commands.Files)
+		root.AddCommand(cmd)
+	}
+}
+
+func takesToolCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return console.UsageError(cmd, "%s takes a tool's whole command after --, as in `-- mlir-opt in.mlir --cse`", cmd.Name())
+	}
+	return nil
+}
+
+// jobOpener is job.Open or its like.
+type jobOpener func(ctx context.Context, command []string, stdin io.Reader) (*job.Job, error)
+
+// withJob calls use, and cleans up after it even on an interrupt.
+func (a *app) withJob(cmd *cobra.Command, args []string, open jobOpener, use func(context.Context, *job.Job) error) error {
+	ctx, stop := process.Interruptible(cmd.Context())
+	defer stop()
+	stdin := a.Stdin
+	if file, ok := stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		stdin = nil
+	}
+	j, err := open(ctx, args, stdin)
+	if err == nil {
+		defer j.Close()
+		err = use(ctx, j)
+	}
+
+	var refusal *job.Refusal
+	switch {
+	case errors.Is(err, context.Canceled):
+		return console.Exit(exitInterrupted)
+	case errors.As(err, &refusal):
+		a.showFailure(refusal.Error(), refusal.Messages, "")
+		return console.Exit(console.ExitInvalid)
+	}
+	return err
+}
+
+// showFailure reports a problem, with what the tool said about it.
+func (a *app) showFailure(problem, messages, hint string) {
+	a.Stderr.Printf("%s %s\n", a.Stderr.Paint(console.Red, "pipeopt:"), printable.Line(problem))
+	quote(a.Stderr, job.Shorten(messages))
+	if hint != "" {
+		a.Stderr.Printf("  %s %s\n", a.Stderr.Paint(console.Cyan, "hint:"), hint)
+	}
+}
+
+// quote writes another program's text, indented.
+func quote(s *console.Stream, text string) {
+	if text != "" {
+		s.Printf("  %s\n", strings.ReplaceAll(printable.Text(text), "\n", "\n  "))
+	}
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/tools/reduce"
+)
+
+// reduction is one run of `pipeopt reduce`.
+type reduction struct {
+	*app
+	config reduce.Config
+	match  string
+}
+
+func (a *app) reduceCommand() *cobra.Command {
+	c := &reduction{app: a}
+	cmd := &cobra.Command{
+		Use:   "reduce [flags] -- PROGRAM ARG...",
+		Short: "Shrink a pipeline while it fails in the same way",
+		Long: `Remove passes, options and anchors from a command or a reproducer while it still fails
+with the same signal or error, and print what is left as one line. The tool is opt, or one
+built on mlir-opt. On Ctrl-C, print the best so far.
+
+A --test gets the tool's output on standard input. Its status means what it does to
+git bisect run: 0 is good, 125 cannot tell, and any other is bad.
+
+It exits with 1 if the command does not fail, or fails only sometimes.`,
+		Example: `  pipeopt reduce -o bug -- mlir-opt crash-reproducer.mlir
+  pipeopt reduce --timeout 5s -- opt -O2 hangs.ll
+  pipeopt reduce --test ./check-sums.sh -- mlir-opt in.mlir --pass-pipeline="$PIPELINE"`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.config.Test, "test", "", "the failure is that this shell `COMMAND` finds the output bad")
+	flags.StringVar(&c.match, "match", "", "the failure is that the messages or the output match this `REGEXP`")
+	flags.DurationVar(&c.config.Timeout, "timeout", 0, "a run that takes longer than this hangs")
+	flags.StringVarP(&c.config.SaveDir, "output", "o", "", "save the IR before the guilty pass, and a command that fails on it, in `DIR`")
+	flags.IntVarP(&c.config.Workers, "jobs", "j", 0, "run at most `N` trials at once (default one for each processor)")
+	commands.FlagsTake(cmd, commands.Files, "output")
+	return cmd
+}
+
+func (c *reduction) run(cmd *cobra.Command, args []string) error {
+	if c.config.Timeout < 0 || c.config.Workers < 0 {
+		return console.UsageError(cmd, "--timeout and --jobs cannot be negative")
+	}
+	for _, name := range []string{"test", "match", "output"} {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return console.UsageError(cmd, "--%s is empty", name)
+		}
+	}
+	if c.match != "" {
+		if _, err := regexp.Compile(c.match); err != nil {
+			return console.UsageError(cmd, "--match: %v", err)
+		}
+		c.config.Match = regexp.MustCompile("(?m)" + c.match) // as in grep, ^ and $ are those of a line
+	}
+	return c.withJob(cmd, args, job.Open, c.reduce)
+}
+
+func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
+	line := console.NewStatusLine(c.Stderr)
+	c.config.Progress = func(runs, passes int) {
+		line.Show(fmt.Sprintf("%s left after %s", console.Count(passes, "pass", "passes"), console.Count(runs, "run", "runs")))
+	}
+	result, err := reduce.Reduce(ctx, j, c.config)
+	line.Show("")
+
+	var none *reduce.NoFailure
+	switch {
+	case errors.As(err, &none):
+		c.showFailure(none.Reason, none.Messages, none.Hint)
+		return console.Exit(console.ExitInvalid)
+	case result == nil && ctx.Err() != nil:
+		c.showFailure("interrupted before the command was seen to fail", "", "if it hangs, give --timeout")
+		return err
+	case result == nil:
+		return err
+	}
+	c.Stdout.Result(result.Pipeline.String() + "\n")
+	if ctx.Err() != nil {
+		c.Stderr.Printf("Interrupted. This is the best so far, with %s.\n", console.Count(len(result.Pipeline.Steps()), "pass", "passes"))
+	} else if err == nil {
+		c.explain(j, result)
+	}
+	return err
+}
+
+func (c *reduction) explain(j *job.Job, result *reduce.Result) {
+	steps := result.Pipeline.Steps()
+	c.Stderr.Printf("The failure: %s.\n", result.Failure)
+	if len(steps) == 0 {
+		c.Stderr.Printf("It needs no pass at all, so the cause is in the input or the other flags.\n")
+		if c.config.Test != "" {
+			c.Stderr.Printf("If the test cannot judge IR that is not lowered, it must end with status 125 for that.\n")
+		}
+	} else {
+		c.Stderr.Printf("It needs %s, found in %s. The guilty pass is %s.\n", console.Count(len(steps), "pass", "passes"),
+			console.Count(j.Starts(), "run", "runs"), printable.Line(steps[result.Guilty].Pass.Name))
+	}
+
+	saved := result.Saved
+	if saved == nil {
+		return
+	}
+	what := "the input"
+	if len(steps) > 0 {
+		what = "the IR before " + steps[saved.Before].Pass.Name
+	}
+	if saved.Before < result.Guilty {
+		what += ", as the failure does not survive a later cut"
+	}
+	c.Stderr.Printf("%s holds %s. This command, in %s, was run and fails in the same way:\n",
+		printable.Line(saved.IR), printable.Line(what), printable.Line(saved.Script))
+	quote(c.Stderr, saved.Command)
+}

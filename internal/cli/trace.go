@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/tools/trace"
+)
+
+// tracing is one run of `pipeopt trace`.
+type tracing struct {
+	*app
+	config        trace.Config
+	json          bool
+	dumpDir, html string
+}
+
+func (a *app) traceCommand() *cobra.Command {
+	c := &tracing{app: a}
+	cmd := &cobra.Command{
+		Use:   "trace [flags] -- PROGRAM ARG...",
+		Short: "Show what each pass does to the IR",
+		Long: `Run a command or a reproducer, and show for each pass its time, whether it ran, whether
+it changed the IR, and the operations that came and went. The tool is opt, or one built
+on mlir-opt. The command's own output file is not written.
+
+It exits with 1 if the tool fails, or if --to finds an operation that is left.`,
+		Example: `  pipeopt trace -- mlir-opt in.mlir --lower-affine --canonicalize
+  pipeopt trace --to llvm -- mlir-opt in.mlir --pass-pipeline="$PIPELINE"
+  pipeopt trace --html trace.html -- opt -O2 in.ll`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&c.json, "json", false, "print JSON")
+	flags.StringSliceVar(&c.config.To, "to", nil, "explain each operation that is left outside these `DIALECTS`, and find passes that lower it")
+	flags.StringVar(&c.dumpDir, "dump-dir", "", "write the IR after each pass to `DIR`")
+	flags.StringVar(&c.html, "html", "", "write a page with a chart and each pass's diff to `FILE`")
+	flags.DurationVar(&c.config.Timeout, "timeout", 0, "a run that takes longer than this hangs")
+	commands.FlagsTake(cmd, commands.Files, "dump-dir", "html")
+	return cmd
+}
+
+func (c *tracing) run(cmd *cobra.Command, args []string) error {
+	switch {
+	case c.config.Timeout < 0:
+		return console.UsageError(cmd, "--timeout cannot be negative")
+	case cmd.Flag("to").Changed && (len(c.config.To) == 0 || slices.Contains(c.config.To, "")):
+		return console.UsageError(cmd, "--to takes dialects, as in --to llvm,nvvm")
+	case c.html == "-":
+		return console.UsageError(cmd, "--html takes a file, as standard output has the table")
+	}
+	return c.withJob(cmd, args, job.Open, c.trace)
+}
+
+func (c *tracing) trace(ctx context.Context, j *job.Job) error {
+	if err := j.Protect(c.html); err != nil {
+		return err
+	}
+	line := console.NewStatusLine(c.Stderr)
+	doing := "starting"
+	c.config.Progress = func(p trace.Progress) {
+		doing = p.Doing
+		if p.Total > 0 {
+			doing += fmt.Sprintf(" %d of %d", p.Done, p.Total)
+		}
+		if p.Pass != "" {
+			doing += ", " + printable.Quote(p.Pass)
+		}
+		line.Show(doing)
+	}
+	report, err := trace.Run(ctx, j, c.config)
+	line.Show("")
+	if ctx.Err() != nil {
+		c.showFailure("interrupted at: "+doing, "", "with --timeout, a pass that hangs is shown as one that fails")
+	}
+	if err != nil {
+		return err
+	}
+
+	if c.json {
+		err = console.WriteJSON(c.Stdout, traceJSONOf(report))
+	} else {
+		showTrace(c.Stdout, report)
+	}
+	if err != nil {
+		return err
+	}
+	if len(c.config.To) > 0 && report.Failure != nil {
+		c.Stderr.Printf("--to has nothing to judge, as the tool failed.\n")
+	}
+	if c.dumpDir != "" || c.html != "" {
+		line.Show("writing files")
+		err = c.writeFiles(ctx, j, report)
+		line.Show("")
+	}
+	somethingLeft := report.Lowering != nil && len(report.Lowering.Left) > 0
+	if err == nil && (report.Failure != nil || somethingLeft) {
+		return console.Exit(console.ExitInvalid)
+	}
+	return err
+}
+
+func (c *tracing) writeFiles(ctx context.Context, j *job.Job, report *trace.Report) error {
+	if c.dumpDir != "" {
+		if err := report.Dump(j, c.dumpDir); err != nil {
+			return err
+		}
+	}
+	if c.html == "" {
+		return nil
+	}
+	var page strings.Builder
+	if err := report.WriteHTML(ctx, &page); err != nil {
+		return err
+	}
+	return c.Output(c.html, page.String())
+}

@@ -1,0 +1,55 @@
+package job
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pipeopt/pipeopt/internal/catalog/probe"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
+)
+
+// askTimeout bounds a start that runs no pass, which usually takes 30 ms.
+const askTimeout = time.Minute
+
+// Help is what the tool's --help says.
+type Help struct {
+	Passes []probe.Listed // with its registered pipelines
+	text   string
+}
+
+// HasFlag reports whether the tool lists one of its own flags.
+func (h *Help) HasFlag(name string) bool {
+	return strings.Contains(h.text, "\n  --"+name+" ") || strings.Contains(h.text, "\n  --"+name+"=")
+}
+
+// Find returns the pass or registered pipeline of that name.
+func (h *Help) Find(name string) (probe.Listed, bool) {
+	at := slices.IndexFunc(h.Passes, func(p probe.Listed) bool { return p.Name == name })
+	if at < 0 {
+		return probe.Listed{}, false
+	}
+	return h.Passes[at], true
+}
+
+// Help asks the tool, once. A tool that does not answer has an empty help.
+func (j *Job) Help(ctx context.Context) (*Help, error) {
+	if j.help != nil {
+		return j.help, nil
+	}
+	// Plug-ins add their passes as soon as their flag is read.
+	plugins := j.command.Without(func(arg cmdline.Arg) bool {
+		return arg.Name != "load-pass-plugin" && arg.Name != "load-dialect-plugin"
+	})
+	args := append(withAbsolutePlugins(plugins), "--help")
+	j.starts.Add(1)
+	result, err := process.Run(ctx, j.Scratch.Confine(process.Command{Path: j.path, Args: args, Timeout: askTimeout}))
+	if err != nil {
+		return nil, err
+	}
+	text := strings.ReplaceAll(string(result.Stdout), "\r\n", "\n")
+	j.help = &Help{Passes: probe.ListedPasses(text), text: text}
+	return j.help, nil
+}

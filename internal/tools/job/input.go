@@ -1,0 +1,136 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/source/extract"
+)
+
+// maxPipedInput stops an endless pipe from filling the disk.
+const maxPipedInput = 1 << 30
+
+// findInput makes sure that the input can be read many times.
+func (j *Job) findInput(ctx context.Context, stdin io.Reader) error {
+	arg, named := j.command.Last(cmdline.Input)
+	if !named || arg.Value == "-" {
+		if stdin == nil {
+			return errors.New("the command names no input file, and none is piped in")
+		}
+		return j.spool(ctx, func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil })
+	}
+	info, err := os.Stat(arg.Value)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return fmt.Errorf("the input %s is a folder", printable.Quote(arg.Value))
+	case !info.Mode().IsRegular(): // such as a shell's <(...)
+		j.command = j.command.WithInput("-")
+		return j.spool(ctx, func() (io.ReadCloser, error) { return os.Open(arg.Value) })
+	}
+	j.input = arg.Value
+	return nil
+}
+
+// spool copies a stream to the scratch folder. Opening or reading it can block for
+// ever, and must not keep an interrupt from cleaning up.
+func (j *Job) spool(ctx context.Context, open func() (io.ReadCloser, error)) error {
+	j.input = j.NewFile()
+	j.piped = true
+	file, err := os.Create(j.input)
+	if err != nil {
+		return err
+	}
+	done := make(chan error, 1)
+	go func() { done <- copyBounded(file, open) }()
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	return errors.Join(err, file.Close())
+}
+
+func copyBounded(to io.Writer, open func() (io.ReadCloser, error)) error {
+	from, err := open()
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	size, err := io.Copy(to, io.LimitReader(from, maxPipedInput+1))
+	if size > maxPipedInput {
+		return fmt.Errorf("piped input is limited to %d GiB; name a file", maxPipedInput>>30)
+	}
+	return err
+}
+
+// readReproducer takes the pipeline and settings out of the input, and makes them flags.
+func (j *Job) readReproducer() error {
+	file, err := os.Open(j.input)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var pipelines []string
+	err = extract.Scan(file, nil, func(item extract.Item) {
+		if item.Kind == extract.Reproducer {
+			pipelines = append(pipelines, item.Text.String())
+		}
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(pipelines) == 0 || j.IsLLVM():
+		return j.noPipeline()
+	case len(pipelines) > 1:
+		return fmt.Errorf("the input holds %d reproducers; put one in a file of its own", len(pipelines))
+	}
+	settings, err := reproducerFlags(file)
+	if err != nil {
+		return err
+	}
+	j.command = j.command.WithoutFlags("run-reproducer").WithFlags(settings...).WithPipeline(pipelines[0])
+	return j.setPipeline(pipelines[0])
+}
+
+func (j *Job) noPipeline() error {
+	const problem = "the command has no passes, and its input is no reproducer"
+	if unknown := j.command.All(cmdline.Unknown); len(unknown) > 0 {
+		return fmt.Errorf("%s; the tool lists no pass %s", problem, printable.Quote(j.command.Words[unknown[0].Index]))
+	}
+	return errors.New(problem)
+}
+
+// reproducerFlags returns the flags for the settings that stand beside a reproducer's
+// pipeline, at the end of its file.
+func reproducerFlags(file *os.File) ([]string, error) {
+	const tailSize = 2 << 20 // more than the longest pipeline
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	tail, err := io.ReadAll(io.NewSectionReader(file, max(size-tailSize, 0), tailSize))
+	if err != nil {
+		return nil, err
+	}
+	var flags []string
+	if noThreads.Match(tail) {
+		flags = append(flags, "--mlir-disable-threading")
+	}
+	if noVerifier.Match(tail) {
+		flags = append(flags, "--verify-each=false")
+	}
+	return flags, nil
+}
+
+var (
+	noThreads  = regexp.MustCompile(`\bdisable_threading\s*:\s*true\b`)
+	noVerifier = regexp.MustCompile(`\bverify_each\s*:\s*false\b`)
+)

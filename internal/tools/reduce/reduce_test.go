@@ -1,0 +1,147 @@
+//go:build unix
+
+package reduce_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
+	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/tools/job/jobtest"
+	"github.com/pipeopt/pipeopt/internal/tools/reduce"
+)
+
+const (
+	loopMLIR = "../trace/testdata/loop.mlir"
+	loopLL   = "../trace/testdata/loop.ll"
+)
+
+func reduced(t *testing.T, j *job.Job, config reduce.Config, want string) *reduce.Result {
+	t.Helper()
+	result, err := reduce.Reduce(context.Background(), j, config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want != "" && result.Pipeline.String() != want {
+		t.Errorf("got %s, want %s", result.Pipeline, want)
+	}
+	return result
+}
+
+// runSaved returns what the saved script prints, which must fail.
+func runSaved(t *testing.T, saved *reduce.Saved) string {
+	t.Helper()
+	out, err := exec.Command("sh", saved.Script).CombinedOutput()
+	if err == nil {
+		t.Errorf("%s does not fail", saved.Command)
+	}
+	return string(out)
+}
+
+func TestOneCrashAmong128(t *testing.T) {
+	t.Parallel()
+	passes := make([]string, 128)
+	for i := range passes {
+		passes[i] = fmt.Sprintf("canonicalize{max-iterations=%d}", i+1)
+	}
+	passes[77] = "func.func(test-pass-crash)"
+	j := jobtest.Open(t, "mlir-opt-22", loopMLIR, "-p", "builtin.module("+strings.Join(passes, ",")+")")
+	reduced(t, j, reduce.Config{Workers: 8, SaveDir: t.TempDir()}, "builtin.module(test-pass-crash)")
+	if t.Logf("%d runs", j.Starts()); j.Starts() > 30 {
+		t.Errorf("it took %d runs", j.Starts())
+	}
+}
+
+// In MLIR 22, vectorizing a tile that is no whole number of vectors gives wrong code.
+func TestWrongSums(t *testing.T) {
+	t.Parallel()
+	runner := jobtest.Tool(t, "mlir-runner-22")
+	input := filepath.Join(testenv.Root(t), "examples", "driver", "testdata", "sum.mlir")
+	j := jobtest.Open(t, "mlir-opt-22", input, "-p", "builtin.module("+
+		"one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map},"+
+		"func.func(convert-linalg-to-affine-loops,cse,affine-loop-tile{tile-size=12},affine-super-vectorize{virtual-vector-size=8}),"+
+		"convert-vector-to-scf,lower-affine,convert-scf-to-cf,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts)")
+	test := "sum=$(" + job.Quote(runner) + ` -O0 2>/dev/null) || exit 125; test "$sum" = 2.096128e+06`
+	result := reduced(t, j, reduce.Config{Test: test, SaveDir: t.TempDir()}, "")
+
+	text := result.Pipeline.String()
+	guilty := result.Pipeline.Steps()[result.Guilty].Pass.Name
+	if !strings.Contains(text, "affine-loop-tile") || strings.Contains(text, "cse") || guilty != "affine-super-vectorize" {
+		t.Errorf("got %s, and %s is guilty", text, guilty)
+	}
+	if ir, err := os.ReadFile(result.Saved.IR); err != nil || !strings.Contains(string(ir), "step 12") || strings.Contains(string(ir), "vector") {
+		t.Errorf("the saved IR is not tiled and scalar: %v\n%s", err, ir)
+	}
+	runSaved(t, result.Saved)
+}
+
+// Without the first pass the interpreter fails too, but with another message. The
+// library lives in the process, so the IR cannot be cut between the two.
+func TestAnotherErrorIsNotTheFailure(t *testing.T) {
+	t.Parallel()
+	library := jobtest.File(t, "library.mlir", `module attributes {transform.with_named_sequence} {
+	  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+	    %wrong = transform.cast %root : !transform.any_op to !transform.op<"func.func">
+	    transform.yield
+	  }
+	}`)
+	needed := "transform-preload-library{transform-library-paths=" + library + "},transform-interpreter"
+	j := jobtest.Open(t, "mlir-opt-22", loopMLIR, "-p", "builtin.module(cse,"+needed+",inline)")
+	result := reduced(t, j, reduce.Config{SaveDir: t.TempDir()}, "builtin.module("+needed+")")
+	if out := runSaved(t, result.Saved); result.Guilty != 1 || result.Saved.Before != 0 || !strings.Contains(out, "incompatible payload") {
+		t.Errorf("pass %d is guilty, the cut is before %d, and the script says\n%s", result.Guilty, result.Saved.Before, out)
+	}
+}
+
+func TestFatalErrorOfOpt(t *testing.T) {
+	t.Parallel()
+	j := jobtest.Open(t, "opt-22", loopLL, "-passes=sroa,instcombine,loop-rotate,licm,gvn")
+	result := reduced(t, j, reduce.Config{SaveDir: t.TempDir()}, "loop(licm)")
+	if out := runSaved(t, result.Saved); !strings.Contains(out, "LICM requires MemorySSA") {
+		t.Errorf("the script says %s", out)
+	}
+}
+
+// The two passes undo each other, so the pipeline never reaches its fixed point.
+func TestHang(t *testing.T) {
+	const endless = "composite-fixed-point-pass{pipeline=linalg-generalize-named-ops,linalg-specialize-generic-ops max-iterations=2000000000}"
+	input := jobtest.File(t, "in.mlir", `func.func @f(%a: memref<4xf32>, %b: memref<4xf32>) {
+	  linalg.exp ins(%a : memref<4xf32>) outs(%b : memref<4xf32>)
+	  return
+	}`)
+	j := jobtest.Open(t, "mlir-opt-22", input, "-p", "builtin.module(cse,"+endless+")")
+	// The limit follows a good run, so that a busy machine does not look like a hang.
+	cse := j.Pipeline.First(1)
+	good, err := j.Run(context.Background(), job.Run{Pipeline: &cse})
+	if err != nil || !good.OK() {
+		t.Fatal(good.Ending, err)
+	}
+	result := reduced(t, j, reduce.Config{Timeout: max(10*good.Elapsed, 500*time.Millisecond)}, "builtin.module("+endless+")")
+	if result.Failure != "the tool did not end in time" {
+		t.Errorf("the failure is that %s", result.Failure)
+	}
+}
+
+func TestFailingOnlySometimes(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]string{
+		"at first": "! mkdir MARK",
+		"later":    "mkdir MARK",
+	} {
+		j := jobtest.Open(t, "opt-22", loopLL, "-passes=sroa,gvn")
+		test = strings.ReplaceAll(test, "MARK", job.Quote(t.TempDir()+"/mark"))
+		result, err := reduce.Reduce(context.Background(), j, reduce.Config{Test: test})
+		var none *reduce.NoFailure
+		if result != nil || !errors.As(err, &none) || !strings.Contains(none.Reason, "only sometimes") {
+			t.Errorf("%s: got %v, %v", name, result, err)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package reduce
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/cespare/xxhash/v2"
+	"pgregory.net/rapid"
+
+	"github.com/pipeopt/pipeopt/internal/tools/job"
+)
+
+// shrunk returns the result and the number of trials. It fails if one is repeated.
+func shrunk(t rapid.TB, p job.Pipeline, workers int, fails func(job.Pipeline) bool) (job.Pipeline, int) {
+	var mu sync.Mutex
+	tried := map[string]bool{}
+	s := &shrinker{
+		workers: workers, changed: func() {}, best: p, verdicts: map[string]verdict{p.String(): bad},
+		expand: func(_ context.Context, p job.Pipeline) (job.Pipeline, error) { return p, nil },
+		judge: func(_ context.Context, p job.Pipeline) (verdict, error) {
+			mu.Lock()
+			defer mu.Unlock()
+			if tried[p.String()] {
+				return unclear, fmt.Errorf("%s is tried twice", p)
+			}
+			tried[p.String()] = true
+			if fails(p) {
+				return bad, nil
+			}
+			return good, nil
+		},
+	}
+	if err := s.shrink(context.Background()); err != nil {
+		t.Fatal(err)
+	}
+	return s.best, len(tried)
+}
+
+func numbered(n int) job.Pipeline {
+	p := job.Pipeline{Root: job.ModuleAnchor}
+	for i := range n {
+		p.Nodes = append(p.Nodes, job.Node{Name: fmt.Sprint("p", i)})
+	}
+	return p
+}
+
+func TestOneGuiltyPassAmong128(t *testing.T) {
+	for _, workers := range []int{1, 2, 64} {
+		for _, guilty := range passNames(numbered(128)) {
+			best, trials := shrunk(t, numbered(128), workers, func(p job.Pipeline) bool { return slices.Contains(passNames(p), guilty) })
+			// Two for each halving, and the empty pipeline.
+			if !slices.Equal(passNames(best), []string{guilty}) || trials > 15 {
+				t.Fatalf("%s, %d workers: %s after %d trials", guilty, workers, best, trials)
+			}
+		}
+	}
+}
+
+// Real failures come and go as passes are removed, so this one does so at random.
+func TestNoSinglePassCanGo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		whole := numbered(rapid.IntRange(1, 30).Draw(t, "passes"))
+		needed := rapid.SliceOfN(rapid.SampledFrom(passNames(whole)), 0, 4).Draw(t, "needed")
+		salt := rapid.String().Draw(t, "salt")
+		fails := func(p job.Pipeline) bool {
+			missing := slices.ContainsFunc(needed, func(name string) bool { return !slices.Contains(passNames(p), name) })
+			return p.String() == whole.String() || !missing && xxhash.Sum64String(salt+p.String())%3 > 0
+		}
+		best, _ := shrunk(t, whole, rapid.IntRange(1, 4).Draw(t, "workers"), fails)
+		if !fails(best) {
+			t.Fatalf("%s does not fail", best)
+		}
+		for i := range best.Steps() {
+			if fails(best.Without(i, i+1)) {
+				t.Fatalf("pass %d of %s can go", i, best)
+			}
+		}
+		if alone, _ := shrunk(t, whole, 1, fails); alone.String() != best.String() {
+			t.Fatalf("one worker finds %s, several %s", alone, best)
+		}
+	})
+}
+
+func TestOptionsAndAnchorsGo(t *testing.T) {
+	nodes, err := job.Parse("x(y(a{k=1 l=2 m=3},b),c{n=1},d<o;p>)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	best, _ := shrunk(t, job.Pipeline{Nodes: nodes}, 2, func(p job.Pipeline) bool {
+		hasA := slices.ContainsFunc(p.Steps(), func(s job.Step) bool {
+			inY := len(s.Anchors) > 0 && s.Anchors[len(s.Anchors)-1].Name == "y"
+			return inY && s.Pass.Name == "a" && len(s.Pass.Groups) > 0 && slices.Contains(s.Pass.Groups[0].Options, "l=2")
+		})
+		return hasA && slices.Contains(passNames(p), "d")
+	})
+	if best.String() != "y(a{l=2}),d" {
+		t.Errorf("got %s", best)
+	}
+}
+
+func TestComplaintsLoseTheirPlaces(t *testing.T) {
+	for messages, want := range map[string]string{
+		"a.mlir:3:5: error: failed to legalize 'x.y'\n  x.y\n":                        "failed to legalize 'x.y'",
+		"<unknown>:0: error: Parser:1:162: error: 'csx' does not refer to a pass\r\n": "'csx' does not refer to a pass",
+		"a:1:1: error: first\nopt: A.cpp:9: int f(): Assertion `p' failed.\n":         "Assertion `p' failed.",
+		"LLVM ERROR: bad %12 at 0x7f3a\n":                                             "LLVM ERROR: bad _ at _",
+		"/usr/bin/opt-22: unknown pass name 'x'\n":                                    "unknown pass name 'x'",
+	} {
+		if got := complaintsOf(messages); len(got) == 0 || got[0] != want {
+			t.Errorf("%q: got %q", messages, got)
+		}
+	}
+}

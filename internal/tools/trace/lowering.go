@@ -1,0 +1,208 @@
+package trace
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/tools/job"
+)
+
+// CastOp stands where a pass has converted a value, but not all that use it.
+const CastOp = "builtin.unrealized_conversion_cast"
+
+// Lowering explains why a pipeline does not end in the wanted dialects.
+type Lowering struct {
+	To    []string
+	Left  []Leftover // the most frequent first
+	Tried int        // the number of passes
+
+	// Mended is a pipeline that was run and left fewer operations, or nil.
+	Mended     *job.Pipeline
+	MendedLeft Counts
+}
+
+// Leftover is an operation outside the wanted dialects.
+type Leftover struct {
+	Op        string
+	Count     int
+	FromInput bool  // some have been there from the start
+	MadeBy    []int // indexes of the passes that have added some since there were none
+
+	LoweredBy []job.Step // best first
+	TooEarly  int        // the index of a pass that lowers it but ran before the last of MadeBy, or -1
+}
+
+// outside returns the operations that are not in the wanted dialects. A module is
+// in every dialect.
+func outside(ops Counts, to []string) Counts {
+	left := Counts{}
+	for op, n := range ops {
+		if op != job.ModuleAnchor && !slices.Contains(to, dialectOf(op)) {
+			left[op] = n
+		}
+	}
+	return left
+}
+
+func (t *tracer) explainLowering(ctx context.Context, r *Report) (*Lowering, error) {
+	lowering := &Lowering{To: t.To}
+	ops := r.Last().Ops
+	left := outside(ops, t.To)
+	if len(left) == 0 {
+		return lowering, nil
+	}
+	effects, tried, err := t.tryPasses(ctx, r, left)
+	if err != nil {
+		return nil, err
+	}
+	lowering.Tried = tried
+	for _, op := range left.largestFirst() {
+		leftover := r.originOf(op)
+		leftover.LoweredBy = rank(op, ops, effects, t.To)
+		leftover.TooEarly = r.tooEarly(leftover)
+		lowering.Left = append(lowering.Left, leftover)
+	}
+	return lowering, t.mend(ctx, r, lowering)
+}
+
+func (r *Report) originOf(op string) Leftover {
+	leftover := Leftover{Op: op, Count: r.Last().Ops[op], FromInput: r.Input.Ops[op] > 0}
+	for i, pass := range r.Passes {
+		switch after := pass.After.Ops[op]; {
+		case after == 0:
+			leftover.FromInput = false
+			leftover.MadeBy = nil
+		case after > pass.Before.Ops[op]:
+			leftover.MadeBy = append(leftover.MadeBy, i)
+		}
+	}
+	return leftover
+}
+
+// tooEarly looks for the best lowering among the passes before the operation's maker.
+func (r *Report) tooEarly(leftover Leftover) int {
+	if len(leftover.MadeBy) == 0 {
+		return -1
+	}
+	maker := leftover.MadeBy[len(leftover.MadeBy)-1]
+	for rank, lowering := range leftover.LoweredBy {
+		// A general clean-up such as canonicalize may remove a few, but is not misplaced.
+		if rank > 0 && !soundsLikeLowering(lowering.Pass.Name) {
+			continue
+		}
+		for i := maker - 1; i >= 0; i-- {
+			if r.Passes[i].Pass.Name == lowering.Pass.Name {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// effect is what a pass makes of the pipeline's result.
+type effect struct {
+	step job.Step
+	ops  Counts
+}
+
+// route is what a pass puts in the place of an operation, from best to worst.
+type route int
+
+const (
+	toTarget    route = iota // only operations of the wanted dialects
+	onTheWay                 // operations that need more passes
+	toNothing                // it only deletes, as for dead code
+	sameDialect              // others of the same dialect
+	detour                   // operations for another kind of target
+)
+
+// leadsElsewhere reports whether a dialect commits to a kind of device, runtime or
+// output. A pass that brings one in removes the operation, but is rarely what is wanted.
+// The list also has the words by which passes name these dialects.
+func leadsElsewhere(dialect string) bool {
+	return slices.Contains([]string{
+		"acc", "amdgpu", "amx", "apfloat", "arm_neon", "arm_sme", "arm_sve", "async", "emitc", "gpu", "mpi", "nvgpu", "nvvm",
+		"omp", "openacc", "openmp", "rocdl", "shard", "spirv", "tosa", "x86vector", "xegpu", "xevm",
+	}, dialect)
+}
+
+func routeOf(op string, before, after Counts, to []string) route {
+	came := after.beyond(before)
+	delete(came, CastOp)
+	foreign := outside(came, to).byDialect()
+	present := before.byDialect()
+	for dialect := range foreign {
+		if leadsElsewhere(dialect) && present[dialect] == 0 {
+			return detour
+		}
+	}
+	switch {
+	case foreign[dialectOf(op)] > 0 && after.byDialect()[dialectOf(op)] >= present[dialectOf(op)]:
+		return sameDialect
+	case len(foreign) > 0:
+		return onTheWay
+	case len(came) > 0 || op == CastOp:
+		return toTarget
+	}
+	return toNothing
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
+}
+
+func soundsLikeLowering(pass string) bool {
+	return slices.ContainsFunc(wordsOf(pass), func(word string) bool {
+		return word == "to" || word == "lower" || word == "convert" || word == "bufferize" || word == "reconcile"
+	})
+}
+
+// isForElsewhere reports whether a pass is named after another kind of target, as
+// gpu-to-llvm is, which lowers much else on its way.
+func isForElsewhere(pass, from string, to []string) bool {
+	return slices.ContainsFunc(wordsOf(pass), func(word string) bool {
+		return leadsElsewhere(word) && word != from && !slices.Contains(to, word)
+	})
+}
+
+// rank returns the passes that leave fewer of an operation, best first.
+func rank(op string, before Counts, effects []effect, to []string) []job.Step {
+	type candidate struct {
+		job.Step
+		flaws []int // in order of weight
+	}
+	flaw := func(is bool) int {
+		if is {
+			return 1
+		}
+		return 0
+	}
+	var candidates []candidate
+	for _, e := range effects {
+		if e.ops[op] >= before[op] {
+			continue
+		}
+		name := e.step.Pass.Name
+		route := routeOf(op, before, e.ops, to)
+		namesOp := slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(wordsOf(op), word) })
+		candidates = append(candidates, candidate{e.step, []int{
+			flaw(route == detour),
+			e.ops[op],
+			flaw(!soundsLikeLowering(name)),
+			flaw(isForElsewhere(name, dialectOf(op), to)),
+			int(route),
+			flaw(!namesOp),
+			outside(e.ops, to).Total(),
+		}})
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(slices.Compare(a.flaws, b.flaws), strings.Compare(a.Pass.Name, b.Pass.Name))
+	})
+	steps := make([]job.Step, len(candidates))
+	for i, c := range candidates {
+		steps[i] = c.Step
+	}
+	return steps
+}

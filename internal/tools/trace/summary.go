@@ -1,0 +1,167 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pipeopt/pipeopt/internal/tools/job"
+)
+
+// Status is the one thing to say of a pass.
+type Status string
+
+// The statuses of a pass.
+const (
+	Changed   Status = "changed"
+	Unchanged Status = "no change"
+	NeverRan  Status = "never ran"
+	Failed    Status = "failed"
+)
+
+// Status returns what became of the pass.
+func (p Pass) Status() Status {
+	switch {
+	case p.Failed:
+		return Failed
+	case p.Changed:
+		return Changed
+	case p.Ran:
+		return Unchanged
+	}
+	return NeverRan
+}
+
+// Duration returns the pass's time for people, or "" if it is not known. The tools
+// measure in tenths of a millisecond.
+func (p Pass) Duration() string {
+	if !p.Timed {
+		return ""
+	}
+	return formatDuration(p.Time)
+}
+
+func formatDuration(d time.Duration) string {
+	if d >= time.Second {
+		return fmt.Sprintf("%.2f s", d.Seconds())
+	}
+	return fmt.Sprintf("%.1f ms", float64(d)/float64(time.Millisecond))
+}
+
+// String returns the change as "arith +2 -1".
+func (c Change) String() string {
+	text := c.Dialect
+	if c.Came > 0 {
+		text += fmt.Sprintf(" +%d", c.Came)
+	}
+	if c.Went > 0 {
+		text += fmt.Sprintf(" -%d", c.Went)
+	}
+	return text
+}
+
+// With returns the indexes of the passes that have a status.
+func (r *Report) With(status Status) []int {
+	var indexes []int
+	for i, pass := range r.Passes {
+		if pass.Status() == status {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Slowest returns the indexes of up to three passes, the slowest first.
+func (r *Report) Slowest() []int {
+	var indexes []int
+	for i, pass := range r.Passes {
+		if pass.Timed {
+			indexes = append(indexes, i)
+		}
+	}
+	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(r.Passes[b].Time, r.Passes[a].Time) })
+	return indexes[:min(len(indexes), 3)]
+}
+
+// Name returns a pass with its row's number, as "cse (#3)".
+func (r *Report) Name(index int) string {
+	return fmt.Sprintf("%s (#%d)", r.Passes[index].Pass.Name, index+1)
+}
+
+// FailureText returns a sentence on the failure, or "" if there is none.
+func (r *Report) FailureText() string {
+	switch {
+	case r.Failure == nil:
+		return ""
+	case r.Failure.Pass == nil:
+		return fmt.Sprintf("After the last pass, the tool %s.", r.Failure.Ending)
+	}
+	return fmt.Sprintf("Pass %d of %d, %s, failed: the tool %s.", len(r.Passes), r.Total, r.Failure.Pass.Step, r.Failure.Ending)
+}
+
+// Explain returns the lines that say where a leftover comes from and what to do.
+func (r *Report) Explain(l Leftover) []string {
+	const shown = 4
+	var sources []string
+	if l.FromInput {
+		sources = append(sources, "in the input")
+	}
+	var makers []string
+	for _, index := range l.MadeBy {
+		makers = append(makers, r.Name(index))
+	}
+	if len(makers) > 0 {
+		sources = append(sources, "made by "+strings.Join(makers, ", "))
+	}
+	lines := []string{strings.Join(sources, ", and ")}
+
+	var passes []string
+	for _, step := range l.LoweredBy[:min(len(l.LoweredBy), shown)] {
+		passes = append(passes, step.String())
+	}
+	if more := len(l.LoweredBy) - shown; more > 0 {
+		passes = append(passes, fmt.Sprintf("and %d more", more))
+	}
+	switch {
+	case len(passes) > 0:
+		lines = append(lines, "lowered by "+strings.Join(passes, ", "))
+	case l.Op == CastOp && len(r.Lowering.Left) > 1:
+		lines = append(lines, "no pass removes it yet: a cast stays until the operations that use it are lowered")
+	default:
+		lines = append(lines, fmt.Sprintf("none of the %d passes tried lowers it, alone and with default options", r.Lowering.Tried))
+	}
+	if l.TooEarly >= 0 {
+		lines = append(lines, fmt.Sprintf("%s is in the pipeline, but too early: it runs before %s",
+			r.Name(l.TooEarly), r.Name(l.MadeBy[len(l.MadeBy)-1])))
+	}
+	return lines
+}
+
+// Headline returns a sentence on what is left, without its full stop.
+func (l *Lowering) Headline() string {
+	total := 0
+	for _, leftover := range l.Left {
+		total += leftover.Count
+	}
+	dialects := strings.Join(l.To, ", ")
+	switch total {
+	case 0:
+		return "Nothing is left outside " + dialects
+	case 1:
+		return "1 operation is left outside " + dialects
+	}
+	return fmt.Sprintf("%d operations are left outside %s", total, dialects)
+}
+
+// MendedText returns the words that introduce the mended pipeline.
+func (l *Lowering) MendedText() string {
+	if len(l.MendedLeft) == 0 {
+		return "This mended pipeline was run, and leaves nothing"
+	}
+	return "This mended pipeline was run, and gets further, but leaves " + strings.Join(l.MendedLeft.largestFirst(), ", ")
+}
+
+// ShortMessages returns the start of what the tool said.
+func (r *Report) ShortMessages() string { return job.Shorten(r.Messages) }
