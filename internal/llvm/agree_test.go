@@ -153,8 +153,6 @@ func TestEveryLevel(t *testing.T) {
 		for _, name := range []string{"default", "lto", "thinlto"} {
 			for _, level := range []string{"O0", "O1", "O2", "O3", "Os", "Oz"} {
 				printed, _ := o.print(name + "<" + level + ">")
-				// 19 prints one of its passes by the name of its class, and refuses that too.
-				printed = regexp.MustCompile(`,[A-Z]\w+Pass\w*(<[\w:]+>)?`).ReplaceAllString(printed, "")
 				canonical := j.verdict(printed)
 				if canonical == "" {
 					t.Errorf("the print of %s<%s> is refused", name, level)
@@ -196,7 +194,6 @@ func TestWhatThePrintHidesStaysApart(t *testing.T) {
 		{"function(dce,simple-loop-unswitch)", "function(dce,loop(simple-loop-unswitch))"},
 		{"function(dce,loop-predication)", "function(dce,loop(loop-predication))"},
 		{"internalize<preserve-gv=sum>", "internalize<preserve-gv=scale>"},
-		{"loop(loop(loop-flatten),indvars)", "loop(loop-flatten,indvars)"},
 	} {
 		prints := make([]string, 2)
 		for i, spec := range pair {

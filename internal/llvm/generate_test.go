@@ -128,7 +128,7 @@ func (g *generator) parameter(pass string) string {
 	case name == "cutoffs[indices]":
 		return g.pick("cutoffs[1]=5", "cutoffs[1|2]=7", "runtime_check=1")
 	case placeholder == "N" && (g.runnable || !g.oneIn(3)):
-		return name + "=" + g.pick("0", "1", "2", "7", "0x2", "010", "0b11", "0o4")
+		return name + "=" + g.pick("0", "1", "2", "7", "9", "0x2", "0xa", "010", "0b11", "0o4")
 	case placeholder == "N":
 		return name + "=" + g.pick("-1", "-0", "128", "2147483648", "4294967296", "", "+1", "09", "1_0", "1.0", "0x", "two")
 	case hasValue:

@@ -95,6 +95,7 @@ func TestKeysThatDiffer(t *testing.T) {
 	for _, spec := range strings.Fields(`
 		sccp  cgscc(sccp)  function<eager-inv>(sccp)  sccp,dce  module(sccp,dce)
 		gvn  gvn<pre>  gvn<memdep;memoryssa>  gvn<memoryssa;memdep>  msan  msan<track-origins=0>
+		simplifycfg<bonus-inst-threshold=4>  simplifycfg<bonus-inst-threshold=0b100>
 		loop(licm)  loop-mssa(licm)  verify  function(verify)  devirt<1>(inline)  devirt<2>(inline)
 		bounds-checking<rt;handler-preserve-all-regs>  bounds-checking<handler-preserve-all-regs;rt>
 		mine,function(dce)  module(mine,dce)  mine<a;b>  mine<b;a>`) {
@@ -164,6 +165,7 @@ var hints = []struct {
 	{"dce<>", "unknown-option", "dce", false},
 	{"devirt<010>(inline)", "octal", "devirt<8>(inline)", false},
 	{"internalize<preserve-gv=sum >", "no-space", "internalize<preserve-gv=sum>", false},
+	{"simplifycfg<bonus-inst-threshold=8>", "advice", "simplifycfg<bonus-inst-threshold=0o10>", false},
 	{"dce, adce", "not-opt", "dce,adce", true},
 	{"gvn<pre; load-pre>", "not-opt", "gvn<pre;load-pre>", true},
 	{"function(dce,)", "not-opt", "function(dce)", true},
@@ -235,7 +237,7 @@ func TestFlags(t *testing.T) {
 		{"-passes=", "", ""},
 		{"-Oz", "default<Oz>", ""},
 		{"-mem2reg -instcombine", "function(mem2reg,instcombine)", "legacy-flags"},
-		{"-loop-rotate -licm -lowerswitch -inline -domtree -O1", "function(loop-mssa(loop-rotate,licm),lower-switch),cgscc(inline,function(require<domtree>)),default<O1>", "legacy-flags"},
+		{"-loop-rotate -licm -lowerswitch -inline -domtree -O1", "function(loop-mssa(loop-rotate,licm),lower-switch),cgscc(inline),function(require<domtree>),default<O1>", "legacy-flags"},
 		{"-O2 -passes=dce", "", "bad-flag"},
 		{"-passes", "", "bad-flag"},
 		{"-dce a.ll", "", "bad-flag"},

@@ -6,7 +6,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -177,33 +176,6 @@ func (p *parameterReader) read(w word) {
 	*v = model.Value{Present: true, Given: true, Text: canonical}
 }
 
-// scalar returns the canonical text of the value that ends the word at a span.
-func (p *parameterReader) scalar(f *model.Field, value string, at report.Span) (string, bool) {
-	canonical, problem := f.ParseScalar(value)
-	if problem == nil && f.Bare && f.Kind == model.Int && canonical[0] == '-' {
-		problem = &diag.Diagnostic{Code: report.OutOfRange, Option: f.Name, Message: "`" + f.Name + "` cannot be negative", Hint: "it takes at least 0"}
-	}
-	valueAt := report.Span{Start: max(at.End-len(value), at.Start), End: at.End}
-	if problem != nil {
-		problem.Pass = p.entry.Name
-		if near := nearest(value, f.Enum); near != "" {
-			problem.Guess = report.Replace(valueAt, near)
-		} else if f.Kind == model.Enum {
-			problem.Hint = "write one of those words"
-		}
-		p.list.Add(at, *problem)
-		return "", false
-	}
-	digits := strings.TrimPrefix(value, "-")
-	isNumber := f.Kind == model.Int || f.Kind == model.Uint
-	if isNumber && strings.Trim(digits, "01234567") == "" && strings.TrimLeft(digits, "0") != strings.TrimLeft(canonical, "-0") {
-		d := p.warnf(valueAt, f, report.Octal, "the leading 0 makes %s octal: it means %s", printable.Quote(value), canonical)
-		d.Hint = "write `" + canonical + "`, or leave out the 0"
-		d.Guess = report.Replace(valueAt, canonical)
-	}
-	return canonical, true
-}
-
 // fieldOf returns the field that a word sets, and the text of its value.
 func fieldOf(schema *model.Schema, text string) (*model.Field, string) {
 	name, value, hasValue := strings.Cut(text, "=")
@@ -255,78 +227,4 @@ func wordsOf(f *model.Field) []string {
 		words = []string{f.Name + "="}
 	}
 	return words
-}
-
-// unknown reports a word that sets no field.
-func (p *parameterReader) unknown(at report.Span) {
-	text := at.In(p.list.Source)
-	d := p.errorf(at, report.UnknownOption, "`%s` has no parameter %s", p.entry.Name, printable.Quote(text))
-	if !p.list.Kept(d) {
-		return
-	}
-	name, value, hasValue := strings.Cut(text, "=")
-	d.Option = name
-	f := p.entry.Lookup(strings.TrimPrefix(name, "no-"))
-	if f == nil {
-		f = p.entry.Lookup(name)
-	}
-	propose := func(hint, word string) {
-		d.Hint = hint + printable.Quote(word)
-		d.Guess = report.Replace(at, word)
-	}
-	spaced := strings.Fields(text)
-	switch {
-	case len(spaced) > 1 && !slices.ContainsFunc(spaced, p.isWrong):
-		propose("semicolons separate parameters: ", strings.Join(spaced, ";"))
-	case f != nil && hasValue && !p.isWrong(respell(f, value)):
-		propose("write ", respell(f, value))
-	case f != nil && f.OnlyOn:
-		d.Hint = "`" + f.Name + "` is off unless it is given, so leave it out"
-	case f != nil && f.Kind != model.Bool && !f.Bare:
-		d.Hint = "write `" + f.Name + "=` and a value of type " + f.Type()
-	default:
-		words := allWords(p.entry.Schema)
-		d.Hint = "its parameters are " + strings.Join(words, ", ")
-		if hasValue {
-			name += "="
-		}
-		near := nearest(name, words)
-		if strings.HasSuffix(near, "=") {
-			near += value
-		}
-		if near != "" && !p.isWrong(near) {
-			d.Hint = "did you mean " + printable.Quote(near) + "?"
-			d.Guess = report.Replace(at, near)
-		}
-	}
-}
-
-// nearest is suggest.Nearest, except that `O9` is as near to one level as to another.
-func nearest(word string, words []string) string {
-	near := suggest.Nearest(word, words)
-	if len(near) == len("O2") && !strings.EqualFold(near, word) {
-		return ""
-	}
-	return near
-}
-
-// respell returns LLVM's word for what MLIR would write as `name=value`, or "".
-func respell(f *model.Field, value string) string {
-	canonical, problem := f.ParseScalar(value)
-	if problem != nil {
-		return ""
-	}
-	return spell(f, canonical)
-}
-
-func (p *parameterReader) isWrong(word string) bool { return !takes(p.entry.Schema, word) }
-
-// takes reports whether a word is a valid parameter.
-func takes(schema *model.Schema, word string) bool {
-	f, value := fieldOf(schema, word)
-	if f == nil || word == "" || !canCarry(word) {
-		return false
-	}
-	_, problem := f.ParseScalar(value)
-	return problem == nil
 }

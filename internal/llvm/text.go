@@ -72,6 +72,9 @@ func groupOf(schema *model.Schema, values []model.Value) (string, error) {
 
 // spell returns the parameter that gives a field a value, which is canonical text.
 func spell(f *model.Field, value string) string {
+	if f.SignBit {
+		value = spellSignBit(value)
+	}
 	switch {
 	case f.Bare:
 		return value

@@ -23,6 +23,7 @@ type LLVMEntry struct {
 // LLVMField says how a parameter of an LLVM pass is spelt, where that is not
 // `name` or `no-name` for a bool and `name=value` for the rest.
 type LLVMField struct {
-	Bare   bool // the value stands alone, as in `default<O2>`
-	OnlyOn bool // a bool that has no `no-` form
+	Bare    bool // the value stands alone, as in `default<O2>`
+	OnlyOn  bool // a bool that has no `no-` form
+	SignBit bool // an int32 whose highest written bit is its sign, so that `8` means -8
 }

@@ -17,7 +17,7 @@ const LLVM = "llvm"
 
 var (
 	llvmEntryFields  = []string{"name", "levels", "holds", "needs", "one_parameter", "adaptor_matters", "legacy_flag", "help", "options"}
-	llvmOptionFields = []string{"name", "type", "list", "values", "bare", "only_on", "default", "required", "file", "host", "help"}
+	llvmOptionFields = []string{"name", "type", "list", "values", "bare", "only_on", "sign_bit", "default", "required", "file", "host", "help"}
 	llvmTypes        = slices.DeleteFunc(slices.Clone(commonTypes), func(t optionType) bool { return t.kind == model.Pipeline })
 )
 
@@ -31,8 +31,9 @@ type llvmEntryJSON struct {
 }
 
 type llvmOptionJSON struct {
-	Bare   bool `json:"bare,omitempty"`
-	OnlyOn bool `json:"only_on,omitempty"`
+	Bare    bool `json:"bare,omitempty"`
+	OnlyOn  bool `json:"only_on,omitempty"`
+	SignBit bool `json:"sign_bit,omitempty"`
 }
 
 // Language returns the language that t selects, or nil for MLIR's.
@@ -88,6 +89,8 @@ func (o object) llvmOption(f *model.Field) {
 	f.Required = o.flag("required")
 	f.Bare = o.flag("bare")
 	f.OnlyOn = o.flag("only_on")
+	f.SignBit = o.flag("sign_bit")
+	o.misfit(f, f.SignBit && TypeName(f) != "int32", "sign_bit", "make the type `int32`")
 	o.misfit(f, f.Bare && f.Kind == model.Bool, "bare", "remove it")
 	o.misfit(f, f.OnlyOn && (f.Kind != model.Bool || f.List), "only_on", "make the type `bool`")
 }

@@ -213,7 +213,11 @@ func (p *parameterProbe) learnValued(ctx context.Context, candidates []string) b
 	case takes(nonsense):
 		param.Kind = model.String
 		param.List = !p.vouched(name) // each occurrence may count, as with preserve-gv
-	case takes("3"):
+	case takes("0b100") && strings.Contains(p.print(name+"=0b100"), name+"=-4"):
+		param.Kind = model.Int
+		param.Bits = 32
+		param.SignBit = true
+	case takes("0b100"):
 		param.Kind = model.Uint
 		if takes("-1") {
 			param.Kind = model.Int
