@@ -104,7 +104,7 @@ func (r *reader) adaptor(node *model.Node, e *syntax.Element) {
 }
 
 func (r *reader) pass(node *model.Node, e *syntax.Element) {
-	entry, groups := r.lookup(node.Name, e.Groups)
+	entry, groups := lookup(r.Table, r.Text, e)
 	switch {
 	case entry == nil && r.AllowUnknown:
 		node.Groups = r.keep(e)
@@ -136,19 +136,20 @@ func (r *reader) pass(node *model.Node, e *syntax.Element) {
 	}
 }
 
-// lookup returns the entry that a name and its groups stand for, with the groups
-// that hold its parameters. In `print<da><normalized-results>` the first is part of the name.
-func (r *reader) lookup(name string, groups []syntax.Group) (*model.Entry, []syntax.Group) {
-	if len(groups) == 0 || !groups[0].Angled(r.Text) {
-		return r.Table.Lookup(name), groups
+// lookup returns the entry that an element names, with the groups that hold its
+// parameters. In `print<da><normalized-results>` the first is part of the name.
+func lookup(table model.Table, src string, e *syntax.Element) (*model.Entry, []syntax.Group) {
+	name := e.Name.In(src)
+	if len(e.Groups) == 0 || !e.Groups[0].Angled(src) {
+		return table.Lookup(name), e.Groups
 	}
-	if entry := r.Table.Lookup(name + groups[0].Span().In(r.Text)); entry != nil {
-		return entry, groups[1:]
+	if entry := table.Lookup(name + e.Groups[0].Span().In(src)); entry != nil {
+		return entry, e.Groups[1:]
 	}
 	if isFamily(name) {
 		return nil, nil
 	}
-	return r.Table.Lookup(name), groups
+	return table.Lookup(name), e.Groups
 }
 
 // oneGroup returns the brackets of an entry's parameters, or report.Nowhere if there

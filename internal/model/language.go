@@ -21,7 +21,14 @@ type Language interface {
 	// Words returns the ways to give an option, for help and completion. One that
 	// ends in `=` needs a value.
 	Words(f *Field) []string
+	// Complete returns the word at the end of an unfinished text, and what may stand there.
+	Complete(table Table, spec *syntax.Spec) (typed string, offers []Offer)
+	// AsPass returns an anchor's options as those of a pass, or nil if they are not known.
+	AsPass(anchor *Node) *Node
 }
+
+// Offer is a word that completion may propose.
+type Offer struct{ Text, Help string }
 
 // Reading is what a Language needs to read a text.
 type Reading struct {

@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // LLVMEntry is what a catalog of LLVM's opt says of a pass or an adaptor beyond
 // its name and options. It is zero for every other entry.
 type LLVMEntry struct {
@@ -18,6 +20,14 @@ type LLVMEntry struct {
 	// LegacyFlag marks a pass whose flag, such as -codegenprepare, still works: it
 	// makes opt use the legacy pass manager.
 	LegacyFlag bool
+}
+
+// RunsOn returns the levels of an LLVM pass, or else the anchor, for people.
+func (e *Entry) RunsOn() string {
+	if e.Levels == nil {
+		return e.Anchor
+	}
+	return strings.Join(e.Levels, ", ")
 }
 
 // LLVMField says how a parameter of an LLVM pass is spelt, where that is not

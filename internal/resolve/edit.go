@@ -18,6 +18,9 @@ func (r *Resolver) Set(n *model.Node, name string, anchors []string) *model.Node
 	if !ok {
 		return nil
 	}
+	if pass := asPass(n); pass != nil {
+		return r.withOptionsOf(n, r.Set(pass, name, anchors))
+	}
 	if n.Entry == nil {
 		return r.setKept(n, name, anchors)
 	}
@@ -34,6 +37,9 @@ func (r *Resolver) Set(n *model.Node, name string, anchors []string) *model.Node
 
 // Clear returns a copy of n with the named option not given, in the way of Set.
 func (r *Resolver) Clear(n *model.Node, name string) *model.Node {
+	if pass := asPass(n); pass != nil {
+		return r.withOptionsOf(n, r.Clear(pass, name))
+	}
 	if n.Entry == nil {
 		cleared := *n
 		cleared.Groups = r.withoutKept(n.Groups, name, 0)

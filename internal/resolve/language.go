@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -61,6 +62,30 @@ func (r *Resolver) singleIn(language model.Language, entry *model.Entry) *model.
 		return nil
 	}
 	return nodes[0]
+}
+
+// asPass returns the options of an anchor as those of a pass, if its language knows them.
+func asPass(n *model.Node) *model.Node {
+	if !n.Anchor {
+		return nil
+	}
+	language := model.LanguageIn([]*model.Node{n})
+	if language == nil {
+		return nil
+	}
+	return language.AsPass(n)
+}
+
+// withOptionsOf returns a copy of an anchor with the options of its edited asPass.
+func (r *Resolver) withOptionsOf(anchor, pass *model.Node) *model.Node {
+	if r.list.Errors() > 0 {
+		return nil
+	}
+	text, _ := Text([]*model.Node{pass}) // an anchor has only numbers and switches
+	changed := *anchor
+	changed.Groups = strings.TrimPrefix(text, pass.Name)
+	changed.Unchecked = true
+	return &changed
 }
 
 // checkMLIRNode reports what a builder may only add to a pipeline of another language.

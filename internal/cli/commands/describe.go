@@ -46,7 +46,9 @@ func describe(s *console.Stream, e *model.Entry, owner string) {
 	facts := []console.Row{
 		{Cells: []string{"does", e.Help}},
 		{Cells: []string{"aliases", strings.Join(e.Aliases, ", ")}},
-		{Cells: []string{"runs on", cmp.Or(e.Anchor, "any operation")}},
+		{Cells: []string{"runs on", cmp.Or(e.RunsOn(), "any operation")}},
+		{Cells: []string{"holds", e.Holds}},
+		{Cells: []string{"needs", e.Needs}},
 		{Cells: []string{"not on", strings.Join(e.Unschedulable, ", ")}},
 		{Cells: []string{"belongs to", owner}},
 		{Cells: []string{"version", e.Version}},
@@ -67,20 +69,33 @@ func describe(s *console.Stream, e *model.Entry, owner string) {
 		s.Printf("\n%s\n", s.Paint(console.Cyan, printable.Line(strings.TrimSpace(group+" options:"))))
 		for _, f := range e.Declared {
 			if f.Group == group {
-				describeOption(s, f, "  ")
+				describeOption(s, f, wordsOf(e, f), "  ")
 			}
 		}
 	}
 }
 
-func describeOption(s *console.Stream, f *model.Field, indent string) {
+// wordsOf returns the ways to write an option in a language where that is not always `name=value`.
+func wordsOf(e *model.Entry, f *model.Field) []string {
+	if language := model.LanguageOf(e.Home); language != nil {
+		return language.Words(f)
+	}
+	return nil
+}
+
+func describeOption(s *console.Stream, f *model.Field, words []string, indent string) {
 	s.Printf("%s%s  %s\n", indent, s.Paint(console.Bold, printable.Line(f.Name)), printable.Line(strings.Join(optionFacts(f), "; ")))
+	if f.Bare {
+		s.Printf("%s    write the value alone, without `%s=`\n", indent, f.Name)
+	} else if words != nil {
+		s.Printf("%s    write %s\n", indent, printable.Line(strings.Join(words, " or ")))
+	}
 	if f.Help != "" {
 		s.Printf("%s    %s\n", indent, printable.Line(f.Help))
 	}
 	if f.Struct != nil {
 		for _, inner := range f.Struct.Declared {
-			describeOption(s, inner, indent+"    ")
+			describeOption(s, inner, nil, indent+"    ")
 		}
 	}
 }
@@ -99,7 +114,7 @@ func optionFacts(f *model.Field) []string {
 	add(f.Max != "", "at most "+f.Max)
 	add(f.Default.Present, "default "+showValue(f, f.Default))
 	add(f.ToolDefault.Present, "default "+showValue(f, f.ToolDefault))
-	add(f.Optional && !f.ToolDefault.Present, "optional")
+	add(f.Optional && !f.Required && !f.ToolDefault.Present, "optional")
 	add(f.Required, "required")
 	add(f.Aliases != nil, "also "+strings.Join(f.Aliases, ", "))
 	add(f.OldNames != nil, "formerly "+strings.Join(f.OldNames, ", "))

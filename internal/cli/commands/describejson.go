@@ -15,6 +15,9 @@ type entryJSON struct {
 	Kind          string       `json:"kind"`
 	Owner         string       `json:"owner,omitempty"`
 	Anchor        string       `json:"anchor,omitempty"`
+	Levels        []string     `json:"levels,omitempty"`
+	Holds         string       `json:"holds,omitempty"`
+	Needs         string       `json:"needs,omitempty"`
 	Unschedulable []string     `json:"unschedulable,omitempty"`
 	Aliases       []string     `json:"aliases,omitempty"`
 	Help          string       `json:"help,omitempty"`
@@ -29,6 +32,7 @@ type optionJSON struct {
 	Type          string          `json:"type"`
 	Default       json.RawMessage `json:"default"`
 	Values        []string        `json:"values,omitempty"`
+	Words         []string        `json:"words,omitempty"`
 	Open          bool            `json:"open,omitempty"`
 	Min           string          `json:"min,omitempty"`
 	Max           string          `json:"max,omitempty"`
@@ -47,7 +51,11 @@ type optionJSON struct {
 
 func (a *App) entryJSON(e *model.Entry) (entryJSON, error) {
 	options, err := optionsJSON(e.Schema)
+	for i := range options {
+		options[i].Words = wordsOf(e, e.Declared[i])
+	}
 	return entryJSON{
+		Levels: e.Levels, Holds: e.Holds, Needs: e.Needs,
 		Name: e.Name, Kind: kindOf(e), Owner: a.ownerOf(e), Anchor: e.Anchor, Unschedulable: e.Unschedulable,
 		Aliases: e.Aliases, Help: e.Help, Deprecated: e.Deprecated, Version: e.Version, Tool: e.Tool, Options: options,
 	}, err

@@ -64,7 +64,8 @@ func (a *App) advise(d diag.Diagnostic, release lint.Release) diag.Diagnostic {
 		return d
 	}
 	for _, other := range slices.Backward(a.builtinReleases()) {
-		if has(other.Catalog) {
+		// Many names, such as sroa, mean one pass to MLIR and another to LLVM.
+		if other.IsLLVM() == release.IsLLVM() && has(other.Catalog) {
 			exists := printable.Quote(cmp.Or(d.Option, d.Pass)) + " exists in " + other.Name + " but not in " + release.Name
 			d.Hint = strings.TrimSuffix(exists+"; "+d.Hint, "; ")
 			break

@@ -89,7 +89,7 @@ func (l *lister) writeTable(entries []*model.Entry, word string) {
 		if !mentions(e, word) {
 			about = "has " + strings.Join(optionsWith(e, word), ", ")
 		}
-		rows = append(rows, console.Row{Cells: []string{e.Name, kindOf(e), cmp.Or(e.Anchor, "any"), l.ownerOf(e), about}})
+		rows = append(rows, console.Row{Cells: []string{e.Name, kindOf(e), cmp.Or(e.RunsOn(), "any"), l.ownerOf(e), about}})
 	}
 	l.Stdout.Table("", rows)
 }
@@ -127,8 +127,11 @@ func (a *App) ownerOf(e *model.Entry) string {
 }
 
 func kindOf(e *model.Entry) string {
-	if e.Pipeline {
+	switch {
+	case e.Pipeline:
 		return "pipeline"
+	case e.Holds != "":
+		return "adaptor"
 	}
 	return "pass"
 }

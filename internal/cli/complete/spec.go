@@ -17,11 +17,17 @@ type Candidate struct {
 
 // Spec completes a spec that stands under the anchor, which may be empty.
 func Spec(table model.Table, text, anchor string) []Candidate {
+	if language := model.LanguageOf(table); language != nil {
+		return newCursor(table, text).inLanguage(language, 0)
+	}
 	return newCursor(table, text).inSpec(0, anchor, 0)
 }
 
 // Flag completes an argument of the form --pass=options or --pass-pipeline=spec.
 func Flag(table model.Table, text string) []Candidate {
+	if language := model.LanguageOf(table); language != nil {
+		return newCursor(table, text).optFlag(language)
+	}
 	name, _, hasValue := strings.Cut(text, "=")
 	start := len(name) + 1
 	name = strings.TrimLeft(name, "-")
@@ -82,7 +88,7 @@ func passNames(table model.Table, word, anchor string) (words []Candidate) {
 		e := table.Lookup(name)
 		help := e.Help
 		if help == "" && e.Anchor != "" {
-			help = "on " + e.Anchor
+			help = "on " + e.RunsOn()
 		}
 		for _, spelling := range append([]string{name}, e.Aliases...) {
 			if strings.HasPrefix(spelling, word) && e.Fits(anchor) && e.Deprecated == "" && table.Lookup(spelling) == e {
@@ -96,6 +102,9 @@ func passNames(table model.Table, word, anchor string) (words []Candidate) {
 // anchors returns the operations that some pass runs on, but not the parent again.
 func anchors(table model.Table, parent string) (words []Candidate) {
 	names := append([]string{model.AnyAnchor, "builtin.module"}, model.Anchors(table)...)
+	if model.LanguageOf(table) != nil {
+		names = slices.DeleteFunc(slices.Clone(table.Names()), func(name string) bool { return table.Lookup(name).Holds == "" })
+	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		if name != parent {
