@@ -53,6 +53,12 @@ func (t Text) String() string { return t.s }
 // Len returns the number of bytes.
 func (t Text) Len() int { return len(t.s) }
 
+// Weight returns about how many bytes of memory a copy of t takes.
+func (t Text) Weight() int {
+	const pieceSize = 48
+	return len(t.s) + pieceSize*len(t.pieces)
+}
+
 // find returns the index of the piece that holds the offset.
 func (t Text) find(offset int) int {
 	return sort.Search(len(t.pieces), func(i int) bool { return t.pieces[i].start > offset }) - 1

@@ -235,7 +235,7 @@ func (m *makefile) reference(inside, whole origin.Text, depth int) origin.Text {
 		return m.call(rest, whole, depth)
 	case isFunction:
 	case notNumber == nil && 0 <= position && position < len(m.args):
-		m.expanded += m.args[position].Len()
+		m.expanded += m.args[position].Weight()
 		if m.expanded < maxExpanded {
 			return m.args[position]
 		}

@@ -251,6 +251,12 @@ func (p *python) command(elements []element, closing int) {
 	words := make([]Word, len(elements))
 	for i, e := range elements {
 		words[i].Text = p.argument(e)
+	}
+	// Without a flag it is more likely a list of tools.
+	if !slices.ContainsFunc(words, func(word Word) bool { return strings.HasPrefix(word.String(), "-") }) {
+		return
+	}
+	for _, e := range elements {
 		p.taken[e.first] = true
 	}
 	if p.at(closing+1).text == "+" {

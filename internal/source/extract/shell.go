@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -93,6 +94,7 @@ func (s *shell) parse(text string) (*syntax.File, error) {
 	parse := func(text string) (*syntax.File, error) {
 		return syntax.NewParser().Parse(shallowReader{strings.NewReader(text)}, "")
 	}
+	text = maskInvalid(text)
 	if s.dialect == bash {
 		return parse(text)
 	}
@@ -102,6 +104,21 @@ func (s *shell) parse(text string) (*syntax.File, error) {
 		return parse(strings.NewReplacer("(", ":", ")", ":").Replace(text))
 	}
 	return file, nil
+}
+
+// maskInvalid replaces each byte that is not UTF-8, which a shell takes but its
+// parser here does not, by another.
+func maskInvalid(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	masked := []byte(text)
+	for at, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[at:], string(utf8.RuneError)) {
+			masked[at] = ':'
+		}
+	}
+	return string(masked)
 }
 
 // shallowReader bounds the recursion of the shell parser, which has no limit of

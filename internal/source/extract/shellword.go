@@ -78,6 +78,18 @@ func (s *shell) spelling(n syntax.Node) origin.Text {
 	return s.text.Slice(min(int(n.Pos().Offset()), end), end)
 }
 
+// literal returns the text of a literal. The parser ends one in the middle of a
+// continuation, between its backslash and its line end.
+func (s *shell) literal(l *syntax.Lit) origin.Text {
+	t := s.spelling(l)
+	end := int(l.End().Offset())
+	if strings.HasSuffix(t.String(), `\`) && end < s.text.Len() && s.text.String()[end] == '\n' {
+		backslashes := t.Len() - len(strings.TrimRight(t.String(), `\`))
+		return s.text.Slice(end-t.Len(), end+backslashes%2)
+	}
+	return t
+}
+
 // fields returns the arguments that the shell makes of a word.
 func (s *shell) fields(word *syntax.Word, in context) []Word {
 	var f fieldList
@@ -104,7 +116,7 @@ func (s *shell) addParts(f *fieldList, parts []syntax.WordPart, quoted, splits b
 	for _, part := range parts {
 		switch p := part.(type) {
 		case *syntax.Lit:
-			f.add(s.unescape(s.spelling(p), quoted), quoted)
+			f.add(s.unescape(s.literal(p), quoted), quoted)
 		case *syntax.SglQuoted:
 			t := s.spelling(p)
 			if p.Dollar || t.Len() < 2 {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
 // unknown marks, in a text, a value that only exists at run time. The name of
@@ -88,14 +89,23 @@ func (v *variables) get(name string, reference origin.Text) []origin.Text {
 	size := 0
 	for _, value := range values {
 		size += value.Len()
+		v.expanded += value.Weight()
 	}
-	v.expanded += size + 64*len(values)
 	// An empty variable is there to be filled in from outside. One that holds a
 	// single computed word says more by its own name than by its value.
 	if size == 0 || len(values) == 1 && isOpaque(values[0]) {
 		return []origin.Text{unknownValue(name, reference)}
 	}
+	// A command is found where the tool is used, not where its path is defined.
+	if len(values) == 1 && namesTool(values[0].String()) {
+		return []origin.Text{supplied(values[0].String(), reference)}
+	}
 	return values
+}
+
+func namesTool(value string) bool {
+	return cmdline.FamilyOf(value) != cmdline.Other && !strings.ContainsAny(value, " \t\n=") && !strings.HasPrefix(value, "-") &&
+		(strings.Contains(value, "/") || strings.HasPrefix(value, "mlir-"))
 }
 
 // isOpaque reports whether all of a value is unknown.

@@ -130,6 +130,17 @@ func (inv invocation) stray(passes model.Table) (extract.Word, bool) {
 	return extract.Word{}, false
 }
 
+var optionStart = regexp.MustCompile(`^\s*["'{]?[a-zA-Z_][\w-]*["'}]?(?:[\s=]|$)`)
+
+// isNoOptions reports whether a flag's value, such as a number or a path, cannot be
+// the options of any pass.
+func isNoOptions(arg cmdline.Arg) bool {
+	if arg.ValueIndex != arg.Index || arg.Value == "" {
+		return false
+	}
+	return arg.Value == "true" || arg.Value == "false" || !optionStart.MatchString(arg.Value)
+}
+
 // passWords returns the words that make up the pipeline, as far as they are
 // known. A flag that is not known counts, unless it can only be the tool's own.
 func (inv invocation) passWords(toolHasMore bool) []extract.Word {
@@ -140,7 +151,7 @@ func (inv invocation) passWords(toolHasMore bool) []extract.Word {
 		switch {
 		case arg.Role == cmdline.Pipeline:
 			words = append(words, inv.item.Args[arg.Index:arg.ValueIndex+1]...)
-		case arg.Role == cmdline.Unknown && whole && toolHasMore:
+		case arg.Role == cmdline.Unknown && toolHasMore && (whole || isNoOptions(arg)):
 		case !word.Vague:
 			words = append(words, word)
 		case !strings.ContainsAny(arg.Name, "$%"): // its name can still be checked

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -125,7 +124,9 @@ func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
 	lenient := why != nil || t.allowUnknown || t.Catalog == nil
 	words := inv.passWords(lenient || t.incomplete)
 	if words == nil {
-		f.conclude(inv.item.Text.Text, nil, cmp.Or(why, &doubt{Unsupported, "the command's passes are not known"}))
+		if why != nil { // otherwise all its flags are the tool's own
+			f.conclude(inv.item.Text.Text, nil, why)
+		}
 		return
 	}
 	s := subjectOf(inv, t, words)
