@@ -36,6 +36,7 @@ func newCommand() *cobra.Command {
 	root.Flags().BoolVar(&c.printAfterAll, "print-after-all", false, "show the IR after each pass")
 	root.Flags().BoolVar(&c.timePasses, "time-passes", false, "show the time that each pass took")
 	root.MarkFlagsMutuallyExclusive("level", "passes")
+	root.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault) // files too
 
 	cli.Mount(root, registry)
 	cobra.CheckErr(cli.CompleteSpec(root, "passes"))

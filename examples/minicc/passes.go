@@ -21,17 +21,17 @@ type levelOptions struct {
 	Level pipeline.Option[int] `opt:"level" default:"2" enum:"0,1,2" help:"How hard to try"`
 }
 
-func define[T any](name, help string) *pipeline.Definition[T] {
-	return pipeline.MustDefine[T](pipeline.Info{Name: name, Version: "1", Help: help}, nil)
+func define[T any](anchor, name, help string) *pipeline.Definition[T] {
+	return pipeline.MustDefine[T](pipeline.Info{Name: name, Anchor: anchor, Version: "1", Help: help}, nil)
 }
 
 var (
-	fold   = define[struct{}]("fold", "Compute constants and apply identities")
-	cse    = define[struct{}]("cse", "Reuse earlier results")
-	dce    = define[struct{}]("dce", "Remove unused instructions")
-	shifts = define[struct{}]("shifts", "Multiply by shifting")
-	inline = define[inlineOptions]("inline", "Replace calls of small functions")
-	prune  = define[pruneOptions]("prune", "Remove functions that are never called")
+	fold   = define[struct{}]("func", "fold", "Compute constants and apply identities")
+	cse    = define[struct{}]("func", "cse", "Reuse earlier results")
+	dce    = define[struct{}]("func", "dce", "Remove unused instructions")
+	shifts = define[struct{}]("func", "shifts", "Multiply by shifting")
+	inline = define[inlineOptions]("module", "inline", "Replace calls of small functions")
+	prune  = define[pruneOptions]("module", "prune", "Remove functions that are never called")
 	levels = pipeline.MustDefine(pipeline.Info{Name: "default", Version: "1", Help: "The usual passes"}, addLevel)
 )
 

@@ -9,6 +9,7 @@ import (
 
 var (
 	namePattern = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
+	lineEnd     = regexp.MustCompile(`\r\n?|\n`)
 	punctuation = strings.NewReplacer("(", " ", ")", " ", ",", " ", "=", " = ", "{", " { ")
 	arities     = map[Op]int{Add: 2, Sub: 2, Mul: 2, Shl: 2, Less: 2, Select: 3, Print: 1}
 )
@@ -16,7 +17,7 @@ var (
 // Parse reads a module. A comment starts with //.
 func Parse(text string) (*Module, error) {
 	p := parser{module: &Module{}}
-	for i, line := range strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n") {
+	for i, line := range lineEnd.Split(strings.TrimPrefix(text, "\ufeff"), -1) {
 		code, _, _ := strings.Cut(line, "//")
 		if err := p.line(strings.Fields(punctuation.Replace(code))); err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+1, err)
