@@ -10,6 +10,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
+	"github.com/pipeopt/pipeopt/internal/catalog/tablegen"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -23,21 +24,28 @@ type catalogImport struct {
 	config probe.Config
 	file   string
 	marks  []string
+
+	tablegen tablegen.Config
+	base     string
 }
 
 func (a *app) catalogImportCommand() *cobra.Command {
 	c := &catalogImport{app: a}
 	cmd := &cobra.Command{
-		Use:   "import TOOL",
-		Short: "Learn the passes of a tool built on mlir-opt",
+		Use:   "import {TOOL | --tablegen PATH --program NAME}",
+		Short: "Learn the passes of a tool built on mlir-opt, or of its TableGen files",
 		Long: `Start TOOL a few hundred times, in a scratch folder and without running a pass, and print
 its passes as a JSON catalog. What cannot be learnt is reported and marked unknown.
+
+With --tablegen, read the project's .td files through llvm-tblgen instead, and add their
+passes to those of --base. That needs no build. The catalog is marked incomplete.
 
 No probe can see that an option names an input file, holds a pipeline or asks the host.
 Upstream's options get those marks; add them to the file for your own.`,
 		Example: `  pipeopt catalog import build/bin/my-opt -o my-opt.json
+  pipeopt catalog import --tablegen . --program my-opt -o my-opt.json
   pipeopt check --catalog my-opt.json test/`,
-		Args: console.Takes(1, "one tool, such as mlir-opt"),
+		Args: c.checkArguments,
 		RunE: c.run,
 	}
 	cmd.Flags().StringVarP(&c.file, "output", "o", "", "write this `FILE`, and keep the marks that it has")
@@ -45,6 +53,7 @@ Upstream's options get those marks; add them to the file for your own.`,
 	cmd.Flags().DurationVar(&c.config.Timeout, "timeout", probe.DefaultTimeout, "the time limit for each start of the tool")
 	commands.FlagsTake(cmd, commands.Files, "output")
 	commands.FlagsTake(cmd, commands.Catalogs, "marks")
+	c.bindTableGen(cmd)
 	return cmd
 }
 
@@ -63,7 +72,7 @@ func (c *catalogImport) run(cmd *cobra.Command, args []string) error {
 	c.config.Progress = func(p probe.Progress) {
 		line.Show(fmt.Sprintf("step %d of %d, probe %d: %s", p.Step, p.Steps, p.Starts, p.Stage))
 	}
-	result, err := probe.Import(ctx, args[0], c.config)
+	result, err := c.learn(ctx, args)
 	line.Show("")
 	if ctx.Err() != nil {
 		return errors.New("the import was interrupted")

@@ -4,9 +4,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
 // operation ties a C++ class to the name that a pipeline uses.
@@ -39,7 +40,7 @@ func lastName(qualified string) string {
 }
 
 // operationRecord matches the start of a record, with its name.
-var operationRecord = regexp.MustCompile(`(?m)^\s*def\s+(\w+)\s*:`)
+var operationRecord = lazy.Regexp(`(?m)^\s*def\s+(\w+)\s*:`)
 
 // readOperations finds the project's operations that its passes may run on.
 func (im *importer) readOperations(ctx context.Context, passes map[string][]pass) error {
@@ -91,7 +92,7 @@ func declaredClasses(file string, wanted []string) ([]string, error) {
 	}
 	text, err := os.ReadFile(file)
 	var declared []string
-	for _, match := range operationRecord.FindAllSubmatch(text, -1) {
+	for _, match := range operationRecord().FindAllSubmatch(text, -1) {
 		if class := classOfRecord(string(match[1])); slices.Contains(wanted, class) {
 			declared = append(declared, class)
 		}

@@ -2,11 +2,11 @@ package tablegen
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
@@ -123,7 +123,7 @@ func splitCall(text string) (function string, args []string) {
 }
 
 // cppToken matches a comment, a string literal, or else one byte.
-var cppToken = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|.`)
+var cppToken = lazy.Regexp(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|.`)
 
 // splitArguments splits C++ at the commas outside brackets, and drops its comments.
 func splitArguments(text string) []string {
@@ -136,7 +136,7 @@ func splitArguments(text string) []string {
 		current.Reset()
 	}
 	depth := 0
-	for _, token := range cppToken.FindAllString(text, -1) {
+	for _, token := range cppToken().FindAllString(text, -1) {
 		switch {
 		case strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*"):
 			token = " "
@@ -155,11 +155,11 @@ func splitArguments(text string) []string {
 }
 
 // plainString matches a string literal whose escapes mean the same in Go.
-var plainString = regexp.MustCompile(`^"(?:[^"\\]|\\[nt"\\])*"$`)
+var plainString = lazy.Regexp(`^"(?:[^"\\]|\\[nt"\\])*"$`)
 
 func stringLiteral(text string) (string, bool) {
 	value, err := strconv.Unquote(text)
-	return value, err == nil && plainString.MatchString(text)
+	return value, err == nil && plainString().MatchString(text)
 }
 
 // defaultOf spells a C++ default as a pipeline would, if it is a literal. An option
@@ -168,7 +168,7 @@ func defaultOf(f *model.Field, cpp string, flags optionFlags) (text string, know
 	switch f.Kind {
 	case model.Enum:
 		at := slices.Index(flags.enumerators, lastName(cpp))
-		if at < 0 || !qualifiedName.MatchString(cpp) {
+		if at < 0 || !qualifiedName().MatchString(cpp) {
 			return "", false
 		}
 		return flags.words[at], true
@@ -192,13 +192,13 @@ func defaultOf(f *model.Field, cpp string, flags optionFlags) (text string, know
 }
 
 var (
-	qualifiedName  = regexp.MustCompile(`^[\w:]+$`)
-	integerLiteral = regexp.MustCompile(`^(-?)(0[xX][0-9a-fA-F]+|[0-9]+)([uUlL]{0,3})$`)
-	floatLiteral   = regexp.MustCompile(`^(-?(?:(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|0|[1-9][0-9]*))([fF]?)$`)
+	qualifiedName  = lazy.Regexp(`^[\w:]+$`)
+	integerLiteral = lazy.Regexp(`^(-?)(0[xX][0-9a-fA-F]+|[0-9]+)([uUlL]{0,3})$`)
+	floatLiteral   = lazy.Regexp(`^(-?(?:(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|0|[1-9][0-9]*))([fF]?)$`)
 )
 
 func floatDefault(cpp string) (text string, known bool) {
-	match := floatLiteral.FindStringSubmatch(cpp)
+	match := floatLiteral().FindStringSubmatch(cpp)
 	if match == nil {
 		return "", false
 	}
@@ -211,7 +211,7 @@ func floatDefault(cpp string) (text string, known bool) {
 }
 
 func integerDefault(f *model.Field, cpp string) (text string, known bool) {
-	match := integerLiteral.FindStringSubmatch(cpp)
+	match := integerLiteral().FindStringSubmatch(cpp)
 	if match == nil {
 		return "", false
 	}

@@ -4,9 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
 // findFiles returns the files that are named, and the .td files in the folders.
@@ -58,7 +59,7 @@ const passBase = "mlir/Pass/PassBase.td"
 
 // passLike matches a use of Pass, of InterfacePass, or of a project's class that
 // is named after them.
-var passLike = regexp.MustCompile(`:\s*\w*Pass\w*\s*<|PassBase\.td`)
+var passLike = lazy.Regexp(`:\s*\w*Pass\w*\s*<|PassBase\.td`)
 
 // mayDeclarePasses spares llvm-tblgen the files of operations and types, which are
 // most of them and by far the slowest.
@@ -70,7 +71,7 @@ func mayDeclarePasses(file string) (bool, error) {
 		return false, nil
 	}
 	text, err := os.ReadFile(file)
-	return passLike.Match(text), err
+	return passLike().Match(text), err
 }
 
 // likelyIncludes returns the folders from which a project's files commonly include
