@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"slices"
@@ -9,69 +10,110 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/keytext"
 	"github.com/pipeopt/pipeopt/internal/keytext/keydiff"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/paste"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
+// differ is one run of `diff`.
+type differ struct {
+	*App
+	files          fileOperands
+	anchor         string
+	parts          KeyParts
+	ignoreDefaults bool
+}
+
 func (a *App) diffCommand() *cobra.Command {
+	d := &differ{App: a}
 	cmd := &cobra.Command{
 		Use:     "diff A B",
 		GroupID: GroupKeys,
 		Short:   "Show why the keys of two pipelines differ",
 		Long: `Compare two pipelines by meaning, and show the passes and options that differ.
 
-A and B are each a pipeline in quotes, a file, or - for standard input. A file holds
-a pipeline or the output of "key --explain". The flags for key parts apply
-to pipelines; a saved key text has its own.
+A and B are each text in quotes, a file, or - for standard input. Each holds a pipeline,
+a whole command, a dump, a reproducer, a log with one of those, or the output of
+"key --explain". Of a command, only the pipeline is compared. The flags for key parts
+apply to pipelines; a saved key text has its own.
 
 It prints nothing and exits with 0 if the keys are equal. It exits with 1 if they
 differ, and with 2 on invalid input or any other trouble.`,
+		RunE: d.run,
 	}
-	files := &fileOperands{flags: cmd.Flags()}
-	var anchor string
-	var parts KeyParts
-	cmd.Flags().VarP(files, "from-file", "f", "read A or B from `FILE`, whatever its name looks like")
-	cmd.Flags().StringVar(&anchor, "anchor", "", "wrap each pipeline in `OP`(...), unless that is its outer anchor")
+	flags := cmd.Flags()
+	d.files.flags = flags
+	flags.VarP(&d.files, "from-file", "f", "read A or B from `FILE`, whatever its name looks like")
+	flags.StringVar(&d.anchor, "anchor", "", "wrap each pipeline in `OP`(...), unless that is its outer anchor")
+	flags.BoolVar(&d.ignoreDefaults, "ignore-defaults", false, "take an option that is given at its default as not given")
 	ArgumentsAre(cmd, SpecsOrFiles)
 	FlagsTake(cmd, Files, "from-file")
 	FlagsTake(cmd, Anchors, "anchor")
-	parts.Bind(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		operands := files.among(args)
-		if len(operands) != 2 {
-			return console.UsageError(cmd, "diff takes two pipelines, not %d; if one holds spaces, put quotes around it", len(operands))
-		}
-		if operands[0].text == "-" && operands[1].text == "-" {
-			return console.UsageError(cmd, "only one of A and B can be standard input")
-		}
-		added, err := parts.Collect()
-		if err == nil {
-			_, err = a.Registry()
-		}
-		if err != nil {
-			return console.ExitError{Status: console.ExitTrouble, Err: err}
-		}
-		var texts [2]string
-		for i, name := range []string{"<A>", "<B>"} {
-			texts[i], err = a.keyText(cmd, operands[i], name, anchor, added)
-			a.ShowError(err)
-		}
-		switch {
-		case slices.Contains(texts[:], ""):
-			return console.Exit(console.ExitTrouble)
-		case texts[0] == texts[1]:
-			return nil
-		}
-		showKeyChanges(a.Stdout, keydiff.Compare(texts[0], texts[1]))
-		return console.Exit(1)
-	}
+	d.parts.Bind(cmd)
 	return cmd
+}
+
+func (d *differ) run(cmd *cobra.Command, args []string) error {
+	operands := d.files.among(args)
+	if len(operands) != 2 {
+		return console.UsageError(cmd, "diff takes two pipelines, not %d; if one holds spaces, put quotes around it", len(operands))
+	}
+	if operands[0].text == "-" && operands[1].text == "-" {
+		return console.UsageError(cmd, "only one of A and B can be standard input")
+	}
+	parts, err := d.parts.Collect()
+	if err != nil {
+		return console.ExitError{Status: console.ExitTrouble, Err: err}
+	}
+	// Both are read before either is resolved, since a command can select the catalog.
+	a := d.read(cmd, operands[0], "<A>")
+	b := d.read(cmd, operands[1], "<B>")
+	if _, err := d.Registry(); err != nil {
+		return console.ExitError{Status: console.ExitTrouble, Err: err}
+	}
+	before, errA := d.keyText(a, parts)
+	d.ShowError(errA)
+	after, errB := d.keyText(b, parts)
+	d.ShowError(errB)
+	if errA != nil || errB != nil {
+		return console.Exit(console.ExitTrouble)
+	}
+	changes := d.compare(before, after)
+	if len(changes) == 0 {
+		return nil
+	}
+	showKeyChanges(d.Stdout, changes)
+	return console.Exit(1)
+}
+
+func (d *differ) compare(before, after string) []keydiff.Change {
+	switch {
+	case before == after:
+		return nil
+	case d.ignoreDefaults:
+		return keydiff.CompareIgnoringDefaults(before, after, d.toolDefault)
+	}
+	return keydiff.Compare(before, after)
+}
+
+// toolDefault implements keydiff.Defaults for the selected catalog.
+func (d *differ) toolDefault(pass, tool, option string) string {
+	entry := model.TableOf(d.release.Registry).Lookup(pass)
+	if entry == nil || entry.Tool != tool {
+		return ""
+	}
+	f := entry.Lookup(option)
+	if f == nil || !f.ToolDefault.Present {
+		return ""
+	}
+	return keytext.Literal(f, f.ToolDefault)
 }
 
 // operand is A or B.
@@ -105,53 +147,90 @@ func (f *fileOperands) among(args []string) (operands []operand) {
 	return operands
 }
 
-// keyText returns the key text of an operand, or "" and an error.
-func (a *App) keyText(cmd *cobra.Command, o operand, name, anchor string, parts []pipeline.KeyPart) (string, error) {
-	s := spec{name: name, text: o.text}
+// side is A or B as it was read: a saved key text, or else a pipeline, or an error.
+type side struct {
+	saved string
+	spec  paste.Pipeline
+	err   error
+}
+
+func (d *differ) read(cmd *cobra.Command, o operand, name string) side {
+	isFile, err := d.isFile(cmd, o)
+	var s side
+	switch {
+	case err != nil:
+		s.err = err
+	case isFile:
+		return d.readFile(o.text)
+	case keytext.IsKeyText(o.text):
+		s.saved, s.err = keytext.Restore(o.text, name)
+	default:
+		s.spec, s.err = d.readSpecText(o.text, name)
+	}
+	return s
+}
+
+// hasArguments matches a flag or a response file, as in a command.
+var hasArguments = lazy.Regexp(`(^|\s)(--?[a-zA-Z]|@)`)
+
+func (d *differ) isFile(cmd *cobra.Command, o operand) (bool, error) {
+	if o.isFile || o.text == "-" {
+		return true, nil
+	}
 	info, err := os.Stat(o.text)
 	exists := err == nil && !info.IsDir()
-	isPass := model.TableOf(a.release.Registry).Lookup(o.text) != nil
 	// A mistyped path must not pass for an unknown pass.
-	likePath := strings.ContainsAny(o.text, `./\`) && !strings.ContainsAny(o.text, "(){}<>,\n")
-	switch {
-	case !o.isFile && exists && isPass:
-		return "", console.UsageError(cmd, "%s is both a pass and a file; write `%[2]s{}` or `./%[2]s`", printable.Quote(o.text), o.text)
-	case o.isFile || o.text == "-" || exists || likePath && !isPass:
-		if s, err = a.readOperand(o.text); err != nil {
-			return "", err
+	likePath := strings.ContainsAny(o.text, `./\`) && !strings.ContainsAny(o.text, "(){}<>,\n") && !hasArguments().MatchString(o.text)
+	if !exists && !likePath {
+		return false, nil
+	}
+	isPass := false
+	if syntax.IsName(o.text) {
+		release, err := d.Load(d.CatalogName)
+		if err != nil {
+			return false, err
 		}
+		isPass = model.TableOf(release.Registry).Lookup(o.text) != nil
 	}
-	if keytext.IsKeyText(s.text) {
-		return keytext.Restore(s.text, s.name)
+	if exists && isPass {
+		return false, console.UsageError(cmd, "%s is both a pass and a file; write `%[2]s{}` or `./%[2]s`", printable.Quote(o.text), o.text)
 	}
-	p, err := a.resolve(s, anchor)
+	return !isPass, nil
+}
+
+// readFile reads a file, or standard input for "-". Its start tells what it holds.
+func (d *differ) readFile(path string) side {
+	in, err := d.open(path)
+	if err != nil {
+		return side{err: err}
+	}
+	defer in.close() //nolint:errcheck // it was only read
+	var start bytes.Buffer
+	decoded, _ := io.ReadAll(io.LimitReader(textfile.Decode(io.TeeReader(in, &start)), 1024)) // a failure will come again
+	all := io.MultiReader(&start, in)
+	var s side
+	if !keytext.IsKeyText(string(decoded)) {
+		s.spec, s.err = d.replayed(d.pasteReader().Read(all, in.name, in.limit))
+		return s
+	}
+	text, err := textfile.Read(all, in.name, keytext.MaxSize)
+	if err != nil {
+		return side{err: err}
+	}
+	s.saved, s.err = keytext.Restore(text, in.name)
+	return s
+}
+
+func (d *differ) keyText(s side, parts []pipeline.KeyPart) (string, error) {
+	if s.err != nil || s.saved != "" {
+		return s.saved, s.err
+	}
+	p, err := d.resolve(s.spec, d.anchor)
 	if err != nil {
 		return "", err
 	}
 	key, err := p.Key(parts...)
 	return key.Text(), err
-}
-
-// readOperand reads a file, or standard input for "-". Its start tells which limit holds.
-func (a *App) readOperand(path string) (s spec, err error) {
-	s.name = "<stdin>"
-	in := a.Stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return s, err
-		}
-		defer file.Close()
-		s.name, in = path, file
-	}
-	var start strings.Builder
-	decoded, _ := io.ReadAll(io.LimitReader(textfile.Decode(io.TeeReader(in, &start)), 1024)) // a failure will come again
-	limit := syntax.MaxSize
-	if keytext.IsKeyText(string(decoded)) {
-		limit = keytext.MaxSize
-	}
-	s.text, err = textfile.Read(io.MultiReader(strings.NewReader(start.String()), in), s.name, limit)
-	return s, err
 }
 
 func showKeyChanges(s *console.Stream, changes []keydiff.Change) {

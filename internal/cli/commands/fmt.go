@@ -1,17 +1,18 @@
 package commands
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/safefile"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/source/paste"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 // formatter is one run of `pipeopt fmt`.
@@ -35,7 +36,7 @@ With -w or --check, the arguments may be files.` + specHelp,
 	}
 	f.bind(cmd)
 	cmd.Flags().BoolVar(&f.oneLine, "oneline", false, "remove the comments and the layout")
-	cmd.Flags().BoolVarP(&f.write, "write", "w", false, "replace each file, atomically")
+	cmd.Flags().BoolVarP(&f.write, "write", "w", false, "write the result to each file")
 	cmd.Flags().BoolVar(&f.check, "check", false, "print the name of what is not laid out yet, and exit with 1")
 	cmd.MarkFlagsMutuallyExclusive("write", "check")
 	return cmd
@@ -61,59 +62,70 @@ func (f *formatter) run(cmd *cobra.Command, args []string) error {
 func (f *formatter) eachFile(paths []string) error {
 	worst := 0
 	for _, path := range paths {
-		s, err := f.readSpecFile(path)
-		if err == nil {
-			err = f.one(s)
-		}
-		worst = max(worst, f.ShowError(err))
+		worst = max(worst, f.ShowError(f.file(path)))
 	}
 	return console.Exit(worst)
 }
 
-func (f *formatter) one(s spec) error {
+func (f *formatter) file(path string) error {
+	if f.write {
+		if err := safefile.Replaceable(path); err != nil {
+			return err
+		}
+	}
+	s, err := f.findIn(path)
+	if err != nil {
+		return err
+	}
+	if s.Form != paste.Spec {
+		return report.Fail(report.Unprintable, "to print its pipeline, give the file with -f, and neither -w nor --check",
+			"%s holds %s, so it cannot be laid out as a spec", printable.Quote(path), s.Form)
+	}
+	return f.one(s)
+}
+
+func (f *formatter) one(s paste.Pipeline) error {
 	text, err := f.format(s)
 	switch {
 	case err != nil:
 		return err
 	case !f.write && !f.check:
 		f.Stdout.Result(text)
-	case text == s.text || s.name == argumentName && text == s.text+"\n":
+	case text == s.Text || s.Name == argumentName && text == s.Text+"\n":
 	case f.check:
-		f.Stdout.Printf("%s\n", printable.Line(s.name))
+		f.Stdout.Printf("%s\n", printable.Line(s.Name))
 		return console.Exit(console.ExitInvalid)
+	case strings.Count(text, "//") < strings.Count(s.Text, "//"):
+		return report.Fail(report.Unprintable, "leave out -w, and send the line to another file",
+			"--oneline would remove the comments of %s for good", printable.Quote(s.Name))
 	default:
-		return f.replace(s, text)
+		return safefile.Replace(s.Name, []byte(text))
 	}
 	return nil
 }
 
-func (f *formatter) format(s spec) (string, error) {
-	if s.flags != nil {
+func (f *formatter) format(s paste.Pipeline) (string, error) {
+	if s.Flags != nil {
 		p, err := f.resolve(s, f.anchor)
 		if err != nil {
 			return "", err
 		}
-		if s.text, err = p.Text(); err != nil {
+		text, err := p.Text()
+		if err != nil {
 			return "", err
 		}
+		s = paste.Pipeline{Name: s.Name, Text: text}
 	}
-	with := []pipeline.ParseOption{pipeline.Filename(s.name), pipeline.Anchor(f.anchor)}
+	warn := func(d diag.Diagnostic) { f.Show(s.Place(d)) }
+	with := []pipeline.ParseOption{pipeline.Filename(s.Name), pipeline.Anchor(f.anchor), pipeline.OnWarning(warn)}
+	// The catalog only sharpens the warnings, so a layout does not depend on it.
+	if registry, err := f.Registry(); err == nil {
+		with = append(with, pipeline.Using(registry))
+	}
 	if !f.oneLine {
-		return pipeline.Format(s.text, with...)
+		text, err := pipeline.Format(s.Text, with...)
+		return text, s.PlaceError(err)
 	}
-	text, err := pipeline.FormatOneLine(s.text, with...)
-	return text + "\n", err
-}
-
-func (f *formatter) replace(s spec, text string) error {
-	if strings.Count(text, "//") < strings.Count(s.text, "//") {
-		return report.Fail(report.Unprintable, "leave out -w, and send the line to another file",
-			"--oneline would remove the comments of %s for good", printable.Quote(s.name))
-	}
-	// Renaming over a symbolic link would replace the link, not the file.
-	path, err := filepath.EvalSymlinks(s.name)
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, strings.NewReader(text))
+	text, err := pipeline.FormatOneLine(s.Text, with...)
+	return text + "\n", s.PlaceError(err)
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -47,7 +48,7 @@ func (a *App) Entry(name string) (*model.Entry, error) {
 
 // ParseOptions returns the options that the global flags call for.
 func (a *App) ParseOptions() []pipeline.ParseOption {
-	with := []pipeline.ParseOption{pipeline.OnWarning(a.Show)}
+	with := []pipeline.ParseOption{pipeline.OnWarning(a.Show), func(config *resolve.Config) { config.AtShell = true }}
 	if a.AllowUnknown {
 		with = append(with, pipeline.AllowUnknown())
 	}

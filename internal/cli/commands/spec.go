@@ -9,26 +9,20 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
-	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
-	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/source/paste"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 const specHelp = `
 
-SPEC is a pipeline in quotes, - for standard input, -f FILE, or mlir-opt's flags
-for single passes after --.`
+SPEC is a pipeline in quotes, - for standard input, or -f FILE. It may also be a pasted
+command, the output of --dump-pass-pipeline, or a crash reproducer, also inside a log.
+After -- it is a whole command, or mlir-opt's flags for single passes.`
 
 // argumentName stands in diagnostics for a SPEC that was given as an argument.
 const argumentName = "<spec>"
-
-// spec is a SPEC that has been read: text, or flags if those are not nil.
-type spec struct {
-	name  string // for diagnostics
-	text  string
-	flags []string
-}
 
 // specFlags are the flags of a command that takes a SPEC.
 type specFlags struct {
@@ -55,27 +49,36 @@ func specFlagError(cmd *cobra.Command, err error) error {
 }
 
 // readSpec reads the one SPEC of a command.
-func (a *App) readSpec(cmd *cobra.Command, args []string, s specFlags) (spec, error) {
-	var flags []string
-	given := len(args) + len(s.files)
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		flags, given = append([]string{}, args[dash:]...), dash+len(s.files)+1
+func (a *App) readSpec(cmd *cobra.Command, args []string, s specFlags) (paste.Pipeline, error) {
+	if err := s.checkCount(cmd, args); err != nil {
+		return paste.Pipeline{}, err
 	}
 	switch {
-	case given == 0:
-		return spec{}, console.UsageError(cmd, "there is no SPEC; give one in quotes, with -f FILE, as - for standard input, or as flags after --")
-	case given > 1:
-		return spec{}, console.UsageError(cmd, "there are %d SPECs, not one; if it holds spaces, put quotes around it", given)
-	case flags != nil:
-		return spec{name: "<flags>", flags: flags}, nil
+	case cmd.ArgsLenAtDash() >= 0:
+		return a.replayed(a.pasteReader().Arguments(args))
 	case len(s.files) == 1:
 		return a.readSpecFile(s.files[0])
 	case args[0] == "-":
 		return a.readSpecFile("-")
 	case namesFile(args[0]):
-		return spec{}, console.UsageError(cmd, "%s is a file; put -f before it", printable.Quote(args[0]))
+		return paste.Pipeline{}, console.UsageError(cmd, "%s is a file; put -f before it", printable.Quote(args[0]))
 	}
-	return spec{name: argumentName, text: args[0]}, nil
+	return a.readSpecText(args[0], argumentName)
+}
+
+// checkCount requires exactly one SPEC. All that follows -- is one.
+func (s specFlags) checkCount(cmd *cobra.Command, args []string) error {
+	given := len(args) + len(s.files)
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		given = dash + len(s.files) + 1
+	}
+	switch {
+	case given == 0:
+		return console.UsageError(cmd, "there is no SPEC; give one in quotes, with -f FILE, as - for standard input, or as a command after --")
+	case given > 1:
+		return console.UsageError(cmd, "there are %d SPECs, not one; if it holds spaces, put quotes around it", given)
+	}
+	return nil
 }
 
 // namesFile reports whether an argument is the path of a file rather than a spec.
@@ -88,27 +91,21 @@ func namesFile(arg string) bool {
 	return err == nil && !info.IsDir()
 }
 
-// readSpecFile reads a file, or standard input for "-".
-func (a *App) readSpecFile(path string) (spec, error) {
-	if path == "-" {
-		text, err := textfile.Read(a.Stdin, "<stdin>", syntax.MaxSize)
-		return spec{name: "<stdin>", text: text}, err
-	}
-	text, err := textfile.ReadFile(path, syntax.MaxSize)
-	return spec{name: path, text: text}, err
-}
-
 // resolve gives meaning to a spec, and shows its warnings.
-func (a *App) resolve(s spec, anchor string) (*pipeline.Pipeline, error) {
+func (a *App) resolve(s paste.Pipeline, anchor string) (*pipeline.Pipeline, error) {
 	registry, err := a.Registry()
 	if err != nil {
 		return nil, err
 	}
-	with := append(a.ParseOptions(), pipeline.Filename(s.name), pipeline.Anchor(anchor))
-	if s.flags != nil {
-		return registry.ParseFlags(s.flags, with...)
+	warn := func(d diag.Diagnostic) { a.Show(s.Place(d)) }
+	with := append(a.ParseOptions(), pipeline.OnWarning(warn), pipeline.Filename(s.Name), pipeline.Anchor(anchor))
+	var p *pipeline.Pipeline
+	if s.Flags != nil {
+		p, err = registry.ParseFlags(s.Flags, with...)
+	} else {
+		p, err = registry.Parse(s.Text, with...)
 	}
-	return registry.Parse(s.text, with...)
+	return p, s.PlaceError(err)
 }
 
 // specCommand finishes a command that runs on one resolved SPEC.

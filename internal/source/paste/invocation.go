@@ -1,0 +1,235 @@
+package paste
+
+import (
+	"errors"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/source/extract"
+)
+
+// flagsName stands in diagnostics for arguments, joined by spaces.
+const flagsName = "<flags>"
+
+// errNoPipeline is the result for a command that runs no passes.
+var errNoPipeline = errors.New("no pipeline")
+
+// Arguments finds the pipeline in the arguments after "--", which are a whole
+// command or flags for passes.
+func (r Reader) Arguments(args []string) (Pipeline, error) {
+	whole, err := r.IsCommand(args)
+	if err != nil {
+		return Pipeline{}, err
+	}
+	if !whole {
+		return flags(args)
+	}
+	found, err := r.command(flagsName, args[0], wordsOf(args)[1:])
+	if errors.Is(err, errNoPipeline) {
+		err = report.Fail(report.Empty, "give a command that has a pipeline or flags for passes",
+			"this command of %s runs no passes", printable.Quote(cmdline.BaseName(args[0])))
+	}
+	return found, err
+}
+
+// programName matches what could be the path of a program, or a variable for one.
+var programName = lazy.Regexp(`^[\w./~$%][\w./\\~$%{}:+-]*$`)
+
+// IsCommand reports whether arguments start with a program. A pass that has lost
+// its dashes must not be taken for one, since it would be dropped in silence.
+func (r Reader) IsCommand(args []string) (bool, error) {
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") || strings.HasPrefix(args[0], "@") {
+		return false, nil
+	}
+	program := args[0]
+	if cmdline.FamilyOf(program) != cmdline.Other {
+		return true, nil
+	}
+	if cmdline.NamesIR(program) {
+		return false, nil
+	}
+	tool, err := r.Tool(cmdline.MLIROpt)
+	if err != nil || tool.IsPass(program) {
+		return false, err
+	}
+	if _, err := exec.LookPath(program); err == nil {
+		return true, nil
+	}
+	hasFiles := tool.Read(program, args[1:]).All(cmdline.Input, cmdline.Output, cmdline.Pipeline) != nil
+	return programName().MatchString(program) && (hasFiles || strings.ContainsAny(program, `/\$%`)), nil
+}
+
+// flags takes flags without a program. They go to the parser as they are, so that
+// whatever is no pass is an error rather than missing from a key.
+func flags(args []string) (Pipeline, error) {
+	expanded, err := expand(args)
+	if err != nil {
+		return Pipeline{}, err
+	}
+	return Pipeline{Form: Flags, Name: flagsName, Flags: append([]string{}, expanded.Words...)}, nil
+}
+
+// expand refuses a response file that is missing, which the tool would take for its input.
+func expand(args []string) (*cmdline.Expansion, error) {
+	expanded, err := cmdline.Expand(args, "")
+	if err == nil && len(expanded.Missing) > 0 {
+		err = errors.New("there is no response file " + printable.Quote(expanded.Missing[0]) +
+			"; a relative path starts at the working folder, even inside another response file")
+	}
+	return expanded, err
+}
+
+// wordsOf returns words whose place is in themselves, joined by spaces.
+func wordsOf(args []string) []extract.Word {
+	line := origin.Of(strings.Join(args, " "))
+	words := make([]extract.Word, len(args))
+	start := 0
+	for i, arg := range args {
+		words[i].Text = line.Slice(start, start+len(arg))
+		start += len(arg) + 1
+	}
+	return words
+}
+
+func textsOf(words []extract.Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.String()
+	}
+	return texts
+}
+
+// call is a command whose response files have been read.
+type call struct {
+	*cmdline.Invocation
+	name  string // of the text that the words lie in
+	words []extract.Word
+}
+
+// command takes the pipeline out of a command.
+func (r Reader) command(name, program string, words []extract.Word) (Pipeline, error) {
+	family := cmdline.FamilyOf(program)
+	if family == cmdline.Other {
+		family = cmdline.MLIROpt
+	}
+	tool, err := r.Tool(family)
+	if err != nil {
+		return Pipeline{}, err
+	}
+	expanded, err := expand(textsOf(words))
+	if err != nil {
+		return Pipeline{}, err
+	}
+	c := call{Invocation: tool.Read(program, expanded.Words), name: name, words: words}
+	if len(expanded.Files) > 0 {
+		// Diagnostics have to show the words that came out of the files.
+		c.name = flagsName
+		c.words = wordsOf(expanded.Words)
+		for i, from := range expanded.From {
+			c.words[i].Vague = words[from].Vague
+		}
+	}
+	return c.pipeline(r.AllowUnknown)
+}
+
+func (c call) pipeline(allowUnknown bool) (Pipeline, error) {
+	chosen := c.pipelineArgs(allowUnknown)
+	inputs := c.All(cmdline.Input)
+	switch {
+	case c.On("run-reproducer") && len(chosen) == 0 && len(inputs) == 1 && !c.words[inputs[0].Index].Vague && inputs[0].Value != "-":
+		return Pipeline{Form: Command, Name: c.name, Replays: inputs[0].Value}, nil
+	case len(chosen) == 0:
+		return Pipeline{}, errNoPipeline
+	}
+	if err := c.checkWhole(chosen, inputs); err != nil {
+		return Pipeline{}, err
+	}
+
+	found := Pipeline{Form: Command, Name: c.name}
+	if only := chosen[0]; len(chosen) == 1 && only.Role == cmdline.Pipeline {
+		found.place = c.words[only.ValueIndex].From(only.ValueOffset)
+		found.Text = only.Value
+		return found, nil
+	}
+	var texts []origin.Text
+	for _, arg := range chosen {
+		for _, word := range c.words[arg.Index : arg.ValueIndex+1] {
+			texts = append(texts, word.Text)
+			found.Flags = append(found.Flags, word.String())
+		}
+	}
+	found.place = origin.Join(texts)
+	return found, nil
+}
+
+// pipelineArgs returns the flags that make the pipeline. An unknown flag is among
+// them where it could be a pass, so that the parser reports it or keeps it.
+func (c call) pipelineArgs(allowUnknown bool) []cmdline.Arg {
+	_, hasPipeline := c.Last(cmdline.Pipeline)
+	if hasPipeline || c.Family == cmdline.LLC || c.Family == cmdline.Translate {
+		return c.All(cmdline.Pipeline, cmdline.Pass)
+	}
+	var chosen []cmdline.Arg
+	for _, arg := range c.All(cmdline.Pass, cmdline.Unknown) {
+		tookNextWord := arg.ValueIndex != arg.Index
+		if tookNextWord && allowUnknown && !c.words[arg.ValueIndex].Vague {
+			continue // no pass does that
+		}
+		chosen = append(chosen, arg)
+	}
+	return chosen
+}
+
+// checkWhole refuses a command whose flags may not be all of its pipeline.
+func (c call) checkWhole(chosen, inputs []cmdline.Arg) error {
+	if replay, given := c.Flag("run-reproducer"); given && c.On(replay.Name) {
+		return fail(c.name, c.words[replay.Index].Text, report.BadFlag,
+			"the command runs the passes of a reproducer as well as its own", "give the reproducer, or leave this flag out")
+	}
+	_, hasPipeline := c.Last(cmdline.Pipeline)
+	suspects := chosen
+	if len(inputs) > 1 && !hasPipeline {
+		suspects = slices.Concat(chosen, inputs)
+	}
+	for _, arg := range suspects {
+		for _, word := range c.words[arg.Index : arg.ValueIndex+1] {
+			if word.Vague {
+				return fail(c.name, word.Text, report.BadFlag, "it is not known what this stands for",
+					"write its value out, or have the shell do that: put the command after -- without quotes")
+			}
+		}
+	}
+	if stray, found := c.stray(inputs); found {
+		return fail(c.name, c.words[stray.Index].Text, report.BadFlag, printable.Quote(stray.Value)+" is neither a flag nor the one input",
+			`a pass's options need quotes around them, as in --pass="a=1 b=2"`)
+	}
+	return nil
+}
+
+// stray returns a word that a missing quote has cut off, or else a second input.
+func (c call) stray(inputs []cmdline.Arg) (cmdline.Arg, bool) {
+	var files []cmdline.Arg
+	for _, input := range inputs {
+		switch {
+		case input.Guessed || c.words[input.Index].Vague:
+		case strings.Contains(input.Value, "=") && !cmdline.NamesIR(input.Value):
+			return input, true
+		default:
+			files = append(files, input)
+		}
+	}
+	if len(files) < 2 {
+		return cmdline.Arg{}, false
+	}
+	odd := slices.IndexFunc(files, func(input cmdline.Arg) bool { return !cmdline.NamesIR(input.Value) })
+	if odd < 0 {
+		odd = 1
+	}
+	return files[odd], true
+}
