@@ -11,18 +11,22 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/passes"
+	"github.com/pipeopt/pipeopt/passes/llvm"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
 const defaultCatalog = "mlir-22"
 
-// catalogNames returns the names of the built-in catalogs, oldest first.
-func catalogNames() []string { return mlir.Names() }
+// catalogNames returns the names of the built-in catalogs, those of each language oldest first.
+func catalogNames() []string { return append(mlir.Names(), llvm.Names()...) }
 
 // loadCatalog returns the built-in catalog of that name, or else that file's.
 func loadCatalog(nameOrPath string) (*catalog.Catalog, error) {
 	if builtin, ok := mlir.Lookup(nameOrPath); ok {
+		return builtin, nil
+	}
+	if builtin, ok := llvm.Lookup(nameOrPath); ok {
 		return builtin, nil
 	}
 	loaded, err := catalog.Load(nameOrPath)

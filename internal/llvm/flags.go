@@ -18,7 +18,8 @@ type flag struct {
 	hasValue    bool
 }
 
-func isLevelFlag(name string) bool {
+// IsLevelFlag reports whether a flag, such as O2, stands for `default<O2>` or the like.
+func IsLevelFlag(name string) bool {
 	role, _ := cmdline.Tool{Family: cmdline.Opt}.Lookup(name)
 	return role == cmdline.Pass
 }
@@ -27,7 +28,7 @@ func isLevelFlag(name string) bool {
 // -passes. The caller must rule out opt's own flags first.
 func IsPassFlag(table model.Table, name string) bool {
 	entry := table.Lookup(name)
-	return entry != nil && entry.Holds == "" || Renamed(table, name) != "" || table.Lookup("require<"+name+">") != nil
+	return entry != nil && entry.Holds == "" || Renamed(table, name) != "" || retiredAdvice(table, name) != "" || table.Lookup("require<"+name+">") != nil
 }
 
 // flags reads -passes, a level such as -O2, or the flags for single passes that opt
@@ -44,7 +45,7 @@ func (r *reader) flags(args []string) model.Written {
 	case len(texts) > 0 && len(passes) > 0:
 		d := r.Report.Errorf(passes[0].Span, report.BadFlag, "%s cannot be mixed with -passes", printable.Quote(passes[0].In(r.Text)))
 		d.Hint = "move it into the pipeline"
-		if name := passes[0].name.In(r.Text); isLevelFlag(name) {
+		if name := passes[0].name.In(r.Text); IsLevelFlag(name) {
 			d.Hint += ", as `default<" + name + ">`"
 		}
 		return none
@@ -99,7 +100,7 @@ func (r *reader) passFlags(flags []flag) []*model.Node {
 			nodes = append(nodes, node)
 		}
 	}
-	if r.Report.Errors() > 0 || len(flags) == 1 && isLevelFlag(flags[0].name.In(r.Text)) {
+	if r.Report.Errors() > 0 || len(flags) == 1 && IsLevelFlag(flags[0].name.In(r.Text)) {
 		return nodes
 	}
 	isLegacy := func(node *model.Node) bool { return node.Entry == nil || node.Entry.LegacyFlag }
@@ -110,8 +111,9 @@ func (r *reader) passFlags(flags []flag) []*model.Node {
 		d.Hint = "give the passes after -passes="
 		return nil
 	}
-	nodes = (&nester{catalog: r.catalog}).renest(nodes)
-	pipeline, _ := text(nodes) // the values are our own
+	n := &nester{catalog: r.catalog}
+	nodes = n.renest(nodes)
+	pipeline, _ := text(n.shortest(nodes)) // the values are our own
 
 	reportf := r.Report.Warnf
 	if r.Strict {
@@ -130,16 +132,16 @@ func (r *reader) passFlag(f flag) *model.Node {
 	isAliasAnalysis := strings.HasSuffix(name, "-aa") || name == "tbaa"
 	spelt := name
 	switch {
-	case isLevelFlag(name):
+	case IsLevelFlag(name):
 		spelt = "default<" + name + ">"
 	case r.Table.Lookup(name) != nil:
 	case Renamed(r.Table, name) != "":
 		spelt = Renamed(r.Table, name)
-	case isAliasAnalysis && IsPassFlag(r.Table, name):
+	case isAliasAnalysis && r.Table.Lookup("require<"+name+">") != nil:
 		r.Report.Errorf(f.Span, report.LegacyFlags, "opt no longer takes a flag for each alias analysis").Hint =
 			"name it in `-aa-pipeline=" + name + "`"
 		return nil
-	case IsPassFlag(r.Table, name):
+	case r.Table.Lookup("require<"+name+">") != nil:
 		spelt = "require<" + name + ">"
 	}
 
@@ -151,7 +153,7 @@ func (r *reader) passFlag(f flag) *model.Node {
 		group = spelt[len(base):]
 	}
 	if entry == nil || entry.Holds != "" {
-		if r.AllowUnknown || isTargetPass(name) {
+		if r.AllowUnknown || IsTargetPass(name) {
 			return node
 		}
 		r.unknownPass(&syntax.Element{Name: f.name})

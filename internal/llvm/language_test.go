@@ -166,6 +166,7 @@ var hints = []struct {
 	{"devirt<010>(inline)", "octal", "devirt<8>(inline)", false},
 	{"internalize<preserve-gv=sum >", "no-space", "internalize<preserve-gv=sum>", false},
 	{"simplifycfg<bonus-inst-threshold=8>", "advice", "simplifycfg<bonus-inst-threshold=0o10>", false},
+	{"instcombine<no-verify-fixpoint;no-use-loop-info>", "unknown-option", "instcombine<no-verify-fixpoint>", true},
 	{"dce, adce", "not-opt", "dce,adce", true},
 	{"gvn<pre; load-pre>", "not-opt", "gvn<pre;load-pre>", true},
 	{"function(dce,)", "not-opt", "function(dce)", true},

@@ -18,7 +18,7 @@ func (p *parameterReader) unknown(at report.Span) {
 		return
 	}
 	name, value, hasValue := strings.Cut(text, "=")
-	d.Option = name
+	d.Option = strings.TrimPrefix(name, "no-")
 	f := p.entry.Lookup(strings.TrimPrefix(name, "no-"))
 	if f == nil {
 		f = p.entry.Lookup(name)
@@ -29,6 +29,9 @@ func (p *parameterReader) unknown(at report.Span) {
 	}
 	spaced := strings.Fields(text)
 	switch {
+	case p.entry.Name == "instcombine" && text == "no-use-loop-info":
+		d.Hint = "it was the default, and the choice is gone, so leave it out"
+		d.Edit = report.Replace(withSeparator(p.list.Source, at), "")
 	case len(spaced) > 1 && !slices.ContainsFunc(spaced, p.isWrong):
 		propose("semicolons separate parameters: ", strings.Join(spaced, ";"))
 	case f != nil && hasValue && !p.isWrong(respell(f, value)):
@@ -54,6 +57,21 @@ func (p *parameterReader) unknown(at report.Span) {
 	}
 }
 
+// withSeparator returns the place of a word with the `;` beside it, or with its
+// brackets if it is alone.
+func withSeparator(src string, at report.Span) report.Span {
+	switch before, after := src[at.Start-1], src[at.End]; {
+	case after == ';':
+		at.End++
+	case before == ';':
+		at.Start--
+	case before == '<' && after == '>':
+		at.Start--
+		at.End++
+	}
+	return at
+}
+
 // nearest is suggest.Nearest, except that `O9` is as near to one level as to another.
 func nearest(word string, words []string) string {
 	near := suggest.Nearest(word, words)
@@ -69,7 +87,7 @@ func respell(f *model.Field, value string) string {
 	if problem != nil {
 		return ""
 	}
-	return spell(f, canonical)
+	return Spell(f, canonical)
 }
 
 func (p *parameterReader) isWrong(word string) bool { return !takes(p.entry.Schema, word) }

@@ -58,12 +58,32 @@ func Renamed(table model.Table, name string) string {
 	return now
 }
 
-// isTargetPass reports whether a name looks like that of a pass which only exists
+// retiredAdvice returns what to do about a pass that opt has dropped, or "".
+func retiredAdvice(table model.Table, name string) string {
+	switch name {
+	case "expand-large-div-rem", "expand-large-fp-convert", "expand-fp":
+		if table.Lookup("expand-ir-insts") != nil {
+			return "its work is now part of `expand-ir-insts`, which does more"
+		}
+	case "function-specialization":
+		return "its work is now part of `ipsccp`"
+	case "loop-unswitch":
+		return "its successor is `simple-loop-unswitch<nontrivial>`"
+	case "constprop":
+		return "it was removed; `instsimplify` folds constants too"
+	}
+	return ""
+}
+
+// IsTargetPass reports whether a name looks like that of a pass which only exists
 // once opt has chosen a target, or of Polly's. No catalog lists these.
-func isTargetPass(name string) bool {
-	prefix, _, _ := strings.Cut(name, "-")
+func IsTargetPass(name string) bool {
+	prefix, _, dashed := strings.Cut(name, "-")
+	if !dashed {
+		return false
+	}
 	switch prefix {
-	case "aarch64", "amdgpu", "arm", "bpf", "dxil", "gcn", "hexagon", "nvptx", "nvvm", "polly", "riscv", "si", "spirv", "wasm", "x86":
+	case "aarch64", "amdgpu", "arm", "bpf", "dxil", "gcn", "generic", "hexagon", "nvptx", "nvvm", "polly", "r600", "riscv", "si", "spirv", "wasm", "x86":
 		return true
 	}
 	return false

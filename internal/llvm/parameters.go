@@ -217,7 +217,7 @@ func wordsOf(f *model.Field) []string {
 	switch {
 	case f.Kind == model.Enum:
 		for _, value := range f.Enum {
-			words = append(words, spell(f, value))
+			words = append(words, Spell(f, value))
 		}
 	case f.Kind == model.Bool && f.OnlyOn:
 		words = []string{f.Name}

@@ -14,6 +14,18 @@ func (n *nester) renest(nodes []*model.Node) []*model.Node {
 	return withMemorySSA(n.lift(nodes, Module))
 }
 
+// shortest returns a nested pipeline without the outer adaptors that its first pass implies.
+func (n *nester) shortest(nested []*model.Node) []*model.Node {
+	inner := nested
+	for len(inner) == 1 && inner[0].Anchor {
+		inner = inner[0].Children
+	}
+	if slices.EqualFunc(n.top(inner), nested, (*model.Node).Equal) {
+		return inner
+	}
+	return nested
+}
+
 // lift gives each of the nodes that lies below the level its adaptors. Those that
 // belong above it are left for the caller.
 func (n *nester) lift(nodes []*model.Node, level string) []*model.Node {

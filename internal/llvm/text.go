@@ -56,7 +56,7 @@ func groupOf(schema *model.Schema, values []model.Value) (string, error) {
 				"opt's text has no way to write the value of `%s`", f.Name)
 		}
 		for _, item := range items {
-			word := spell(f, item.Text)
+			word := Spell(f, item.Text)
 			if !canCarry(word) {
 				return "", report.Fail(report.Unprintable, "it has no quotes, so avoid `,;()`, ` //` and line breaks",
 					"opt's text has no way to write %s", printable.Quote(item.Text))
@@ -70,8 +70,8 @@ func groupOf(schema *model.Schema, values []model.Value) (string, error) {
 	return "<" + strings.Join(words, ";") + ">", nil
 }
 
-// spell returns the parameter that gives a field a value, which is canonical text.
-func spell(f *model.Field, value string) string {
+// Spell returns the parameter that gives a field a value, which is canonical text.
+func Spell(f *model.Field, value string) string {
 	if f.SignBit {
 		value = spellSignBit(value)
 	}

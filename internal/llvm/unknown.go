@@ -33,12 +33,14 @@ func (r *reader) unknownPass(e *syntax.Element) {
 	}
 	flagless := strings.TrimLeft(name, "-")
 	switch {
-	case isTargetPass(name):
+	case retiredAdvice(r.Table, name) != "":
+		d.Hint = retiredAdvice(r.Table, name)
+	case IsTargetPass(name):
 		d.Hint = "a catalog does not list the passes of targets and plugins"
 		if r.AtShell {
 			d.Hint += "; --allow-unknown keeps them"
 		}
-	case isLevelFlag(flagless):
+	case IsLevelFlag(flagless):
 		d.Hint = "write `default<" + flagless + ">`"
 		d.Guess = report.Replace(at, "default<"+flagless+">")
 	case r.Table.Lookup("require<"+name+">") != nil:

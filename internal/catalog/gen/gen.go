@@ -14,6 +14,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/keytext"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/passes/llvm"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
@@ -36,7 +37,7 @@ func Source(c *catalog.Catalog, pkg string, names []string) (string, error) {
 		return "", err
 	}
 	passes := slices.DeleteFunc(nameAll(table), func(p pass) bool {
-		return p.FromGo || len(names) > 0 && !slices.Contains(names, p.Name)
+		return p.FromGo || p.Holds != "" || len(names) > 0 && !slices.Contains(names, p.Name)
 	})
 
 	var w writer
@@ -63,6 +64,9 @@ func checkNames(table model.Table, names []string) error {
 			if e.FromGo {
 				list.Errorf(report.Nowhere, report.Invalid, "%s is declared in Go already", printable.Quote(name)).Hint = "import the package that declares it"
 			}
+			if e.Holds != "" {
+				list.Errorf(report.Nowhere, report.Invalid, "%s is an adaptor", printable.Quote(name)).Hint = "it needs no declaration: Builder.Nest adds it"
+			}
 			continue
 		}
 		d := list.Errorf(report.Nowhere, report.UnknownPass, "the catalog has no pass %s", printable.Quote(name))
@@ -76,6 +80,11 @@ func catalogValue(c *catalog.Catalog) (from, value string) {
 	for _, name := range mlir.Names() {
 		if builtIn, _ := mlir.Lookup(name); builtIn == c {
 			return "/passes/mlir", "mlir.V" + strings.TrimPrefix(name, "mlir-") + "()"
+		}
+	}
+	for _, name := range llvm.Names() {
+		if builtIn, _ := llvm.Lookup(name); builtIn == c {
+			return "/passes/llvm", "llvm.V" + strings.TrimPrefix(name, "llvm-") + "()"
 		}
 	}
 	// All entries are kept, whichever are declared: a string option can hold a
@@ -103,7 +112,7 @@ func (w *writer) pass(p pass) {
 		what = "pipeline"
 	}
 	if p.Anchor != "" {
-		anchor = ", which goes under " + p.Anchor
+		anchor = ", which goes under " + p.RunsOn()
 	}
 	w.printf("\n")
 	w.comment(p.definition+" is the "+what+" "+p.Name+anchor+".", sentence(p.Help))

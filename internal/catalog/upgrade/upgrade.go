@@ -86,7 +86,7 @@ func (c *changes) compare(kind Kind, before, after string) {
 func compareEntries(before, after *model.Entry) []Change {
 	c := changes{pass: before.Name}
 	c.compare(Role, role(before), role(after))
-	c.compare(Anchor, before.Anchor, after.Anchor)
+	c.compare(Anchor, before.RunsOn(), after.RunsOn())
 	if before.Anchor == after.Anchor { // else that change says it
 		c.compare(Scheduling, set(before.Unschedulable), set(after.Unschedulable))
 	}

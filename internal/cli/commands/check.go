@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -164,6 +165,9 @@ func (a *App) checkConfig(flags checkFlags) (lint.Config, error) {
 		from, err := a.Load(flags.from)
 		if err != nil {
 			return lint.Config{}, err
+		}
+		if config.Chosen && from.IsLLVM() != release.IsLLVM() {
+			return lint.Config{}, fmt.Errorf("there is no step from %s to %s: one is of MLIR and the other of LLVM", from.Name, release.Name)
 		}
 		config.From = &from
 	}

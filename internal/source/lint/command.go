@@ -85,7 +85,7 @@ func (f *file) doubtAbout(inv invocation, t *tool) *doubt {
 		return computed(program)
 	case t == nil:
 		return &doubt{OtherTool, printable.Quote(name) + " is not the tool of " + f.setup.standard.Name}
-	case inv.has("load-pass-plugin") || inv.has("load-dialect-plugin"):
+	case inv.has("load-pass-plugin") || inv.has("load-dialect-plugin") || inv.has("load"):
 		return &doubt{Plugin, "the command loads a plugin"}
 	case vague:
 		return computed(word)
@@ -112,6 +112,10 @@ func subjectOf(inv invocation, t *tool, words []extract.Word) subject {
 // judgeCommand checks a command of a known tool. With a doubt, some of its words
 // are not known, and only what is wrong whatever they stand for is reported.
 func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
+	if t.IsLLVM() {
+		f.judgeOpt(inv, t, why)
+		return
+	}
 	if stray, found := inv.stray(model.TableOf(t.real.to)); found && why == nil {
 		d := failure(report.Span{End: stray.Len()}, report.BadFlag, "the tool takes "+printable.Quote(stray.String())+" for an input file")
 		d.Hint = `a pass's options need quotes, as in --pass="a=1 b=2", and the tool reads one input`

@@ -106,6 +106,7 @@ func (f *file) judge(s subject) {
 		why = s.partial
 		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return dependsOnTheRest(d.Code) })
 	}
+	found, failed := f.reportLegacyFlags(s, found)
 	for i := range found {
 		s.finish(&found[i], f.config.Advise)
 	}
@@ -115,7 +116,8 @@ func (f *file) judge(s subject) {
 	if s.start.Len() > 0 {
 		start = s.start
 	}
-	f.count(start, f.reportAll(s.text, found), why)
+	failed = f.reportAll(s.text, found) || failed
+	f.count(start, failed, why)
 }
 
 // applies reports whether a warning about a pipeline holds where it stands.

@@ -33,6 +33,10 @@ func (f *file) literal(item extract.Item) {
 		s.lenient = !item.Upstream || len(f.setup.declared) > 0
 		s.nearMisses = true
 	}
+	if s.tool.IsLLVM() {
+		f.conclude(text, nil, &doubt{OtherTool, "the string is for MLIR, and " + s.tool.Name + " is a catalog of LLVM's opt"})
+		return
+	}
 	s.releases = s.tool.real
 	s.strict = item.Parsed && s.tool.Catalog != nil
 	s.lenient = s.lenient || s.tool.allowUnknown

@@ -91,6 +91,9 @@ func (c *Checker) addTools(s *setup) error {
 	if err != nil {
 		return err
 	}
+	if from != nil && from.IsLLVM() && !release.IsLLVM() && !c.config.Chosen && p.Catalog == "" {
+		release = c.newestLLVM(release)
+	}
 	s.standard = c.newTool(release, from, project.Tool{Aliases: c.config.Programs})
 	s.standard.addCatalogNames()
 
@@ -115,7 +118,7 @@ func (c *Checker) addTools(s *setup) error {
 		}
 	}
 	s.tools = append(slices.Clone(s.declared), s.standard)
-	if s.literals == nil && (c.config.Chosen || release.Catalog == nil) && len(s.declared) == 0 {
+	if s.literals == nil && (c.config.Chosen || release.Catalog == nil) && len(s.declared) == 0 && !release.IsLLVM() {
 		s.literals = s.standard
 	}
 	return nil
@@ -149,6 +152,16 @@ func (c *Checker) release(p *project.File, name string, fallback *Release) (*Rel
 	}
 	release.Name = name
 	return &release, nil
+}
+
+// newestLLVM returns where an upgrade from a release of opt leads if nobody says.
+func (c *Checker) newestLLVM(fallback Release) Release {
+	for _, name := range slices.Backward(c.config.Builtin) {
+		if release, err := c.release(nil, name, nil); err == nil && release.IsLLVM() {
+			return *release
+		}
+	}
+	return fallback
 }
 
 // commonFlags returns the flags of the newest built-in tool of mlir-opt's family,

@@ -54,6 +54,9 @@ func (s *setup) toolFor(program string) *tool {
 }
 
 func (c *Checker) newTool(release Release, from *Release, declared project.Tool) *tool {
+	if from != nil && from.IsLLVM() != release.IsLLVM() {
+		from = nil // it is meant for a project's other tools
+	}
 	t := &tool{Release: release, from: from, allowUnknown: c.config.AllowUnknown || declared.AllowUnknown}
 	for _, name := range declared.Aliases {
 		t.names = append(t.names, cmdline.BaseName(name))
@@ -72,6 +75,9 @@ func (c *Checker) newTool(release Release, from *Release, declared project.Tool)
 		}
 	}
 	t.reader.IsPass = t.hasPass
+	if release.IsLLVM() {
+		t.readAsOpt()
+	}
 	if from != nil {
 		t.real.from = registryOf(from.Catalog)
 		t.ours.from = from.Registry
@@ -108,7 +114,7 @@ func (t *tool) addCatalogNames() {
 // hasName reports whether a program is the tool. A version in the name must agree
 // only if both have one.
 func (t *tool) hasName(program string) bool {
-	if t.anyOpt && isOptTool(program) {
+	if t.anyOpt && t.reader.Family == cmdline.FamilyOf(program) || t.anyOpt && !t.IsLLVM() && isOptTool(program) {
 		return true
 	}
 	return slices.ContainsFunc(t.names, func(name string) bool {

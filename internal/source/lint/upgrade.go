@@ -9,6 +9,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
+	"github.com/pipeopt/pipeopt/internal/llvm"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/canon"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -74,10 +75,16 @@ func (u *upgradeCheck) effect(c upgrade.Change, before, after use, nested bool) 
 		d = warning(before.At, report.ChangedDefault, fmt.Sprintf("the default of %s is %s in %s but %s in %s",
 			option, printable.Quote(c.Old), u.from, printable.Quote(c.New), u.to))
 		d.Hint = "to keep the behaviour, write " + printable.Quote(name+"="+c.Old)
+		if f := before.Entry.Lookup(c.Option); before.Entry.Levels != nil && f != nil {
+			d.Hint = "to keep the behaviour, write " + printable.Quote(llvm.Spell(f, c.Old))
+		}
 		_, given := before.value(c.Option)
 		_, ported := before.value(name)
 		return d, !given && !ported
 	case upgrade.Type:
+		if before.Entry.Levels != nil {
+			return u.switchBecameChoice(c.Option, before, after)
+		}
 		old, given := before.value(c.Option)
 		now, taken := after.value(c.Option)
 		d = warning(before.At, report.ChangedMeaning, fmt.Sprintf("the value of %s means %s in %s but %s in %s",
