@@ -154,7 +154,7 @@ func (c *Cache) lead(ctx context.Context, key pipeline.Key, f *flight, compile f
 }
 
 func (c *Cache) fetch(ctx context.Context, key pipeline.Key) ([]byte, bool) {
-	entry := c.store.Get(ctx, 1, key.Digest())
+	entry := c.store.Get(ctx, store.Query{Names: []store.Name{key.Digest()}, Sections: 1})
 	if entry == nil {
 		return nil, false
 	}

@@ -43,15 +43,11 @@ type stamp struct {
 }
 
 func openMemo() memo {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return memo{}
-	}
 	boot, err := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	if err != nil {
 		return memo{}
 	}
-	return memo{dir: filepath.Join(cache, "pipeopt", "digests"), boot: string(boot)}
+	return memo{dir: memoDir(), boot: string(boot)}
 }
 
 // identify returns each file with its digest.
@@ -171,3 +167,5 @@ func stampOf(info fs.FileInfo) stamp {
 	stat := info.Sys().(*syscall.Stat_t)
 	return stamp{uint64(stat.Dev), stat.Ino, stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()} //nolint:unconvert // Dev has 32 bits on MIPS
 }
+
+func changeTime(info fs.FileInfo) int64 { return stampOf(info).changed }

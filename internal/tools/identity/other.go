@@ -24,3 +24,6 @@ func selfIdentity() (string, error) {
 	defer file.Close()
 	return standaloneIdentity(file)
 }
+
+// Here only the modification time is used.
+func changeTime(os.FileInfo) int64 { return 0 }

@@ -29,6 +29,7 @@ func (n Name) String() string { return fmt.Sprintf("%x", n[:]) }
 
 // Entry is a stored result whose checksum has been verified.
 type Entry struct {
+	Name     Name
 	Sections []*io.SectionReader
 	Remote   bool // it came from the remote store
 	release  func()

@@ -87,27 +87,47 @@ func (s *Store) report(where string, err error) {
 	}
 }
 
-// Get returns the first entry that has one of the names and that many sections,
-// or nil. It asks the remote store only if the local one has none, and then keeps
-// a local copy.
-func (s *Store) Get(ctx context.Context, sections int, names ...Name) *Entry {
-	for _, name := range names {
-		entry, err := s.getLocal(name, "", sections)
-		if err == nil {
+// Query says which entries would do.
+type Query struct {
+	Names    []Name
+	Sections int               // how many an entry must have
+	Fits     func(*Entry) bool // a further test, or nil
+}
+
+// Get returns the first entry that would do, or nil. It asks the remote store only
+// if the local one has none, and then keeps a local copy.
+func (s *Store) Get(ctx context.Context, q Query) *Entry {
+	for _, name := range q.Names {
+		entry, err := s.getLocal(name, "", q.Sections)
+		if err != nil {
+			s.report("reading the local store", err)
+			continue
+		}
+		if q.Fits == nil || q.Fits(entry) {
 			return entry
 		}
-		s.report("reading the local store", err)
+		entry.Close()
 	}
-	for _, name := range names {
-		if !s.remoteIsUp() {
+	if !s.remoteIsUp() {
+		return nil
+	}
+	for _, name := range q.Names {
+		entry, err := s.getRemote(ctx, name, q.Sections)
+		if errors.Is(err, errAbsent) {
+			continue
+		}
+		if err != nil {
+			s.remoteFailed(ctx, "reading", err)
+			if errors.Is(err, errDamaged) {
+				continue
+			}
 			return nil
 		}
-		entry, err := s.getRemote(ctx, name, sections)
-		if err == nil {
+		if q.Fits == nil || q.Fits(entry) {
 			s.putLocal(name, entry.Sections)
 			return entry
 		}
-		s.remoteFailed(ctx, "reading", err)
+		entry.Close()
 	}
 	return nil
 }
@@ -127,7 +147,7 @@ func (s *Store) getLocal(name Name, suffix string, count int) (*Entry, error) {
 	}
 	// The date of an entry is that of its last use. In a folder that is not ours it stays.
 	_ = os.Chtimes(file.Name(), time.Time{}, time.Now())
-	return &Entry{Sections: sections, release: func() { file.Close() }}, nil
+	return &Entry{Name: name, Sections: sections, release: func() { file.Close() }}, nil
 }
 
 func (s *Store) getRemote(ctx context.Context, name Name, count int) (*Entry, error) {
@@ -142,7 +162,7 @@ func (s *Store) getRemote(ctx context.Context, name Name, count int) (*Entry, er
 		fetched.Discard()
 		return nil, err
 	}
-	return &Entry{Sections: sections, Remote: true, release: fetched.Discard}, nil
+	return &Entry{Name: name, Sections: sections, Remote: true, release: fetched.Discard}, nil
 }
 
 // Put stores an entry locally and, unless that is read-only, in the remote store.

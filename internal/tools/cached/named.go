@@ -1,0 +1,98 @@
+package cached
+
+import (
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+)
+
+// separators may stand around a path inside a word, in one of the syntaxes of
+// pipelines and lists.
+const separators = " \t\r\n,;:=(){}<>[]\"'"
+
+// A path may itself hold separators. This many are followed.
+const maxSeparatorsInPath = 3
+
+func isSeparator(r rune) bool { return strings.ContainsRune(separators, r) }
+
+// possiblePaths returns each text in the command that could be a file's path. No
+// catalog is asked, so it is generous: most of them name nothing.
+func possiblePaths(inv *cmdline.Invocation) []string {
+	var paths []string
+	for _, arg := range inv.Args {
+		switch {
+		case arg.Role == cmdline.Output || arg.Value == "":
+		case arg.Role == cmdline.Input:
+			paths = append(paths, arg.Value)
+		case arg.Role == cmdline.Pipeline:
+			for _, options := range optionTexts(arg.Value) {
+				paths = append(paths, pieces(options)...)
+			}
+		default:
+			paths = append(paths, arg.Value)
+			paths = append(paths, pieces(arg.Value)...)
+		}
+	}
+	return paths
+}
+
+// optionTexts returns what stands between the outermost braces or angle brackets of
+// a pipeline. The rest are the names of passes and operations.
+func optionTexts(text string) []string {
+	var texts []string
+	for {
+		start := strings.IndexAny(text, "{<")
+		if start < 0 {
+			return texts
+		}
+		end := closing(text, start)
+		texts = append(texts, text[start+1:end])
+		text = text[end:]
+	}
+}
+
+// closing returns the index of the bracket that closes the one at start, or the
+// text's length. Like the tools, it pays no heed to quotes.
+func closing(text string, start int) int {
+	closer := byte('}')
+	if text[start] == '<' {
+		closer = '>'
+	}
+	depth := 0
+	for i := start; i < len(text); i++ {
+		switch text[i] {
+		case text[start]:
+			depth++
+		case closer:
+			depth--
+		}
+		if depth == 0 {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// pieces returns the stretches of text that start and end at a separator or at an
+// end of the text, and have few separators inside.
+func pieces(text string) []string {
+	var cuts []int
+	for i, r := range text {
+		if isSeparator(r) {
+			cuts = append(cuts, i)
+		}
+	}
+	cuts = append(cuts, len(text))
+
+	var found []string
+	start := 0
+	for i, cut := range cuts {
+		if start < cut {
+			for _, end := range cuts[i:min(i+maxSeparatorsInPath+1, len(cuts))] {
+				found = append(found, text[start:end])
+			}
+		}
+		start = cut + 1
+	}
+	return found
+}
