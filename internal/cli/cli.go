@@ -25,7 +25,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		SystemOf: systemFinder(),
 		Codes:    append(report.Codes(), probe.ProbeFailed, probe.NotATool, catalogfile.BadCatalog),
 	}}
+	a.CommandKey = a.commandKey
 	root := a.rootCommand()
+	root.AddCommand(a.runCommand(), a.cacheCommand())
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	return a.Finish(root.Execute())
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
+	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // App is one run of a program that has these commands.
@@ -30,6 +31,10 @@ type App struct {
 	// Codes are those that --no-warn takes. It is nil in a program whose own rules
 	// may have any code.
 	Codes []string
+
+	// CommandKey returns the key of a whole command, program first. It is nil in a
+	// program that has no compile cache.
+	CommandKey func(command []string, parts *KeyParts) (pipeline.Key, error)
 
 	// The flags that all commands share. The program binds CatalogName if it has catalogs.
 	CatalogName  string

@@ -1,8 +1,11 @@
 package commands
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
@@ -19,12 +22,7 @@ every pass and option, the files that options name, and the parts that you add.`
 	cmd.Flags().BoolVar(&explain, "explain", false, "print the key text in place of its hash")
 	cmd.Flags().BoolVar(&digest, "sha256", false, "print the SHA-256 digest, for a cache that people share")
 	parts.Bind(cmd)
-	return a.specCommand(cmd, func(p *pipeline.Pipeline) error {
-		added, err := parts.Collect()
-		if err != nil {
-			return err
-		}
-		key, err := p.Key(added...)
+	show := func(key pipeline.Key, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -36,5 +34,32 @@ every pass and option, the files that options name, and the parts that you add.`
 			a.Stdout.Printf("%s\n", key)
 		}
 		return nil
+	}
+	a.specCommand(cmd, func(p *pipeline.Pipeline) error {
+		added, err := parts.Collect()
+		if err != nil {
+			return err
+		}
+		return show(p.Key(added...))
 	})
+	if a.CommandKey == nil {
+		return cmd
+	}
+
+	cmd.Long += "\n\nFor a whole command after --, program first, it prints the key that run uses."
+	parts.BindToolID()
+	keyOfSpec := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		isCommand := cmd.ArgsLenAtDash() == 0 && len(args) > 0 && !strings.HasPrefix(args[0], "-") && !strings.HasPrefix(args[0], "@")
+		switch {
+		case isCommand && (cmd.Flags().Changed("from-file") || cmd.Flags().Changed("anchor")):
+			return console.UsageError(cmd, "-f and --anchor do not go with a whole command")
+		case isCommand:
+			return show(a.CommandKey(args, &parts))
+		case cmd.Flags().Changed("tool-id"):
+			return console.UsageError(cmd, "--tool-id goes with a whole command; with a SPEC, use --part")
+		}
+		return keyOfSpec(cmd, args)
+	}
+	return cmd
 }

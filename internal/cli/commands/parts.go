@@ -1,8 +1,10 @@
 package commands
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -19,6 +21,7 @@ import (
 type KeyParts struct {
 	cmd                            *cobra.Command
 	texts, files, variables, tools []string
+	toolID                         string
 }
 
 // Bind adds the flags to cmd.
@@ -30,6 +33,25 @@ func (k *KeyParts) Bind(cmd *cobra.Command) {
 	flags.StringArrayVar(&k.variables, "env-var", nil, "add the environment variable `NAME`; unset differs from empty")
 	flags.StringArrayVar(&k.tools, "tool", nil, "add a `PROGRAM` and the shared libraries that it loads; NAME=PROGRAM names the part")
 	FlagsTake(cmd, Files, "file", "tool")
+}
+
+// BindToolID adds the flag that only the key of a whole command takes.
+func (k *KeyParts) BindToolID() {
+	k.cmd.Flags().StringVar(&k.toolID, "tool-id", "",
+		"for a tool that has no identity, a `TEXT` that changes whenever it does (default $PIPEOPT_TOOL_ID)")
+}
+
+// ToolID returns the text that stands for a tool without an identity, or "".
+func (k *KeyParts) ToolID() string { return cmp.Or(k.toolID, os.Getenv("PIPEOPT_TOOL_ID")) }
+
+// Paths returns the paths that --file names.
+func (k *KeyParts) Paths() []string {
+	var paths []string
+	for _, arg := range k.files {
+		_, path, _ := strings.Cut(arg, "=")
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 // Collect returns the parts that the flags name.

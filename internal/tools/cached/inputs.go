@@ -14,7 +14,7 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-// A value can name a folder by chance, as "/" does, so what folders hold is bounded.
+// A value can name a folder by chance, as ".." may, so what folders hold is bounded.
 const (
 	maxFolderFiles = 5000
 	maxFolderBytes = 256 << 20

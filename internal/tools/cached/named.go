@@ -1,6 +1,7 @@
 package cached
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
@@ -33,7 +34,8 @@ func possiblePaths(inv *cmdline.Invocation) []string {
 			paths = append(paths, pieces(arg.Value)...)
 		}
 	}
-	return paths
+	// The "//" of a marker such as "// -----" does not mean the root folder.
+	return slices.DeleteFunc(paths, func(path string) bool { return strings.Trim(path, "/") == "" })
 }
 
 // optionTexts returns what stands between the outermost braces or angle brackets of
