@@ -24,14 +24,14 @@ func ReadOutline(ctx context.Context, path string) (Outline, error) {
 	}
 	defer scratch.Remove()
 	im := &importer{runner: runner{
-		path: path, dir: scratch.Dir, timeout: DefaultTimeout, slots: make(chan struct{}, 1), started: func() {},
+		path: path, scratch: scratch, timeout: DefaultTimeout, slots: make(chan struct{}, 1), started: func() {},
 	}}
 	version := im.run(ctx, "--version")
 	help := im.run(ctx, "--help")
 	if version.mishap != "" || help.mishap != "" {
 		return "", errors.New("the tool does not tell its version and its help")
 	}
-	im.readHelp(strings.ToValidUTF8(help.stdout, "\uFFFD"))
+	im.accept(entriesOf(strings.ToValidUTF8(help.stdout, "\uFFFD")))
 
 	var outline strings.Builder
 	outline.WriteString(versionOf(version.stdout) + "\n")

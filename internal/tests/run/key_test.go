@@ -64,6 +64,15 @@ func TestRespellings(t *testing.T) {
 	p.expect("hit", old+"--canonicalize=max-iterations=0x10")
 }
 
+func TestRespellingsForOpt(t *testing.T) {
+	p := newProject(t, "opt-22")
+	const tool = "$RUN opt-22 -S a.ll -passes="
+	p.expect("miss", tool+"'globaldce,sroa,gvn<pre;no-load-pre>'")
+	p.expect("hit", tool+"'module(globaldce,function(sroa),function(gvn<no-load-pre;pre>))'")
+	p.expect("miss", tool+"'globaldce,sroa,gvn<pre;load-pre>'")
+	p.expect("fails", tool+"'globaldce, sroa,gvn<pre;no-load-pre>'")
+}
+
 // A tool with mlir-opt's name and version, but another idea of an option.
 func TestCatalogThatOnlySeemsToMatch(t *testing.T) {
 	p := newProject(t)

@@ -24,7 +24,7 @@ var spellingShows = []string{"load", "load-pass-plugin", "load-dialect-plugin", 
 // catalog matches the tool, knows each flag, and has no doubt that the tool takes the
 // text: a spelling that the tool rejects must not hit.
 func (j *job) respell() *pipeline.Pipeline {
-	if j.tool.vouchedFor() || j.tool.family != cmdline.MLIROpt {
+	if j.tool.vouchedFor() || j.tool.family != cmdline.MLIROpt && j.tool.family != cmdline.Opt {
 		return nil
 	}
 	found, outline := j.findCatalog()
@@ -32,25 +32,21 @@ func (j *job) respell() *pipeline.Pipeline {
 		return nil
 	}
 	table := catalogfile.Of(found)
-	isPass := func(name string) bool { return table.Lookup(name) != nil }
-	inv := cmdline.Tool{Family: j.tool.family, IsPass: isPass}.Read(j.inv.Program, j.inv.Words)
-
-	var words []string
+	inv := j.inv
+	if j.tool.family == cmdline.MLIROpt {
+		isPass := func(name string) bool { return table.Lookup(name) != nil }
+		inv = cmdline.Tool{Family: j.tool.family, IsPass: isPass}.Read(inv.Program, inv.Words)
+	}
 	for _, arg := range inv.Args {
 		if arg.Role == cmdline.Unknown || arg.Role == cmdline.Separator || arg.Unfinished || slices.Contains(spellingShows, arg.Name) {
 			return nil
 		}
-		if arg.Role != cmdline.Pass && arg.Role != cmdline.Pipeline {
-			continue
-		}
-		// A registered pipeline nests its passes by other rules as a flag than in text.
-		if arg.Role == cmdline.Pass && table.Lookup(arg.Name).Pipeline {
+	}
+
+	var words []string
+	for _, arg := range inv.All(cmdline.Pass, cmdline.Pipeline) {
+		if !j.catalogDecides(arg, table, outline) {
 			return nil
-		}
-		for _, name := range append(strings.FieldsFunc(arg.Value, isSeparator), arg.Name) {
-			if entry := table.Lookup(name); entry != nil && !outline.Has(entry) {
-				return nil
-			}
 		}
 		words = append(words, inv.WordsOf(arg)...)
 	}
@@ -59,6 +55,25 @@ func (j *job) respell() *pipeline.Pipeline {
 		j.inv = inv
 	}
 	return passes
+}
+
+// catalogDecides reports whether the catalog knows what a flag that adds passes
+// means to this very tool.
+func (j *job) catalogDecides(arg cmdline.Arg, table *catalogfile.Table, outline probe.Outline) bool {
+	if j.tool.family == cmdline.Opt {
+		// Its help shows no parameters, so only the version of a release can vouch for them.
+		return arg.Role == cmdline.Pipeline && !strings.Contains(table.Tool(), "git")
+	}
+	// A registered pipeline nests its passes by other rules as a flag than in text.
+	if arg.Role == cmdline.Pass && table.Lookup(arg.Name).Pipeline {
+		return false
+	}
+	for _, name := range append(strings.FieldsFunc(arg.Value, isSeparator), arg.Name) {
+		if entry := table.Lookup(name); entry != nil && !outline.Has(entry) {
+			return false
+		}
+	}
+	return true
 }
 
 // parseExactly returns nil for flags that raise any error or warning.
