@@ -30,7 +30,7 @@ func (w *writer) inputs(pass string, f *model.Field, v model.Value, depth int) {
 			w.fail(report.Fail(report.BadValue, "mend what the `pipeline-string` warning points at",
 				"there is no key, because the pipeline that `%s` of `%s` holds has a mistake, and may name input files", f.Name, pass))
 		case f.File && f.Kind == model.Unknown:
-			for path := range syntax.Items(item.Text, syntax.Whole(item.Text)) {
+			for path := range f.ValueRules.Items(item.Text, syntax.Whole(item.Text)) {
 				w.file(pass, f, path.In(item.Text), depth)
 			}
 		case f.File:

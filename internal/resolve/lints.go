@@ -39,7 +39,7 @@ func (r *Resolver) lintOptionName(f *model.Field, option syntax.Option) {
 		r.add(option.Key, d)
 	}
 	if r.parser.Strict && name != f.Name {
-		r.refuseAlias(syntax.Unwrap(r.src, option.Key), f.Name)
+		r.refuseAlias(r.nameIn(option), f.Name)
 	}
 }
 

@@ -30,7 +30,7 @@ func (r *Resolver) Options(entry *model.Entry) []Mention {
 	for i, v := range r.options(entry.Schema, group, 0) {
 		if v.Given {
 			option, _ := r.lastMention(entry.Schema, entry.Fields[i], group)
-			mentions = append(mentions, Mention{entry.Fields[i], v, syntax.Unwrap(r.src, option.Key)})
+			mentions = append(mentions, Mention{entry.Fields[i], v, r.nameIn(option)})
 		}
 	}
 	return mentions

@@ -83,7 +83,7 @@ func (r *Resolver) options(schema *model.Schema, group *syntax.Group, depth int)
 }
 
 func (r *Resolver) keyOf(option syntax.Option) string {
-	return syntax.Unwrap(r.src, option.Key).In(r.src)
+	return r.nameIn(option).In(r.src)
 }
 
 // occurrence applies one mention of an option to its value so far.
@@ -98,7 +98,10 @@ func (r *Resolver) occurrence(schema *model.Schema, f *model.Field, option synta
 	if r.misjoined(schema, f, option) {
 		return
 	}
-	in := syntax.Unwrap(r.src, option.Value)
+	if !r.checkWrapping(f, option) {
+		return
+	}
+	in := f.ValueRules.Unwrap(r.src, option.Value)
 	before := r.list.Errors()
 	v := r.value(f, in, depth)
 	if r.list.Errors() > before && !v.Present {
@@ -121,6 +124,9 @@ func (r *Resolver) occurrence(schema *model.Schema, f *model.Field, option synta
 
 // value reads what follows a `=`, already unwrapped. It is absent if it is bad.
 func (r *Resolver) value(f *model.Field, in report.Span, depth int) model.Value {
+	if !r.checkItems(f, in) {
+		return model.Value{}
+	}
 	if f.Kind == model.Unknown {
 		item := r.item(f, in, depth)
 		return model.Value{Present: item.Present, Items: []model.Value{item}}
@@ -135,8 +141,8 @@ func (r *Resolver) value(f *model.Field, in report.Span, depth int) model.Value 
 	if !in.Empty() && !f.Nests() {
 		v.Items = make([]model.Value, 0, strings.Count(in.In(r.src), ",")+1)
 	}
-	for span := range syntax.Items(r.src, in) {
-		item := r.item(f, span, depth)
+	for span := range f.ValueRules.Items(r.src, in) {
+		item := r.item(f, asParsed(r.src, f, span), depth)
 		v.Items = append(v.Items, item)
 		v.Present = v.Present && item.Present
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +75,8 @@ func RulesOfVersion(version string) Rules {
 	return MLIR20
 }
 
-// Unwrap trims a name or a value, and takes off what the release would.
+// Unwrap trims a name or a value, and takes off what the release would. Under unknown
+// rules it is right for what [Rules.Portable] lets pass.
 func (r Rules) Unwrap(src string, s Span) Span {
 	switch r {
 	case MLIR16:
@@ -91,8 +93,97 @@ func (r Rules) Unwrap(src string, s Span) Span {
 	return Unwrap(src, s)
 }
 
+// Name returns the name that the release reads in an option's key.
+func (r Rules) Name(src string, key Span) Span {
+	if r == UnknownRules {
+		return Trim(src, key)
+	}
+	return r.Unwrap(src, key)
+}
+
 // UnwrapsItems reports whether the items of a list are trimmed and unwrapped.
-func (r Rules) UnwrapsItems() bool { return r == MLIR20 || r == UnknownRules }
+func (r Rules) UnwrapsItems() bool { return r == MLIR20 }
 
 // HasEmptyList reports whether an empty value is a list of no items.
-func (r Rules) HasEmptyList() bool { return r == MLIR20 || r == UnknownRules }
+func (r Rules) HasEmptyList() bool { return r == MLIR20 }
+
+// Items yields the items of a list whose own wrapping is off.
+func (r Rules) Items(src string, list Span) iter.Seq[Span] {
+	switch {
+	case r.UnwrapsItems():
+		return Items(src, list)
+	case list.Empty():
+		return slices.Values([]Span{list})
+	}
+	return ItemsAsWritten(src, list)
+}
+
+// Hangs reports whether the release can loop forever on a list. Those before 20 start
+// their search for a comma again whenever a quote or bracket is never closed.
+func (r Rules) Hangs(list string) bool {
+	if r == MLIR20 {
+		return false
+	}
+	for item := range ItemsAsWritten(list, Whole(list)) {
+		if !isClosedItem(item.In(list)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isClosedItem reports whether a comma after the text would be the first to end it.
+func isClosedItem(text string) bool { return find(text+",", 0, ',') == len(text) }
+
+// Portable reports whether a value, as written after the `=`, can be read without
+// knowing the release. That is so if no release unwraps it. A text that needs quotes
+// may have them too, but only in the spelling of [Rules.Protect]: an old release keeps
+// them in the value, and with one spelling no two of its values share a key.
+func Portable(written string, isText bool) bool {
+	value := Unwrap(written, Whole(written)).In(written)
+	if value == written {
+		return MLIR19.Unwrap(written, Whole(written)) == Whole(written)
+	}
+	spelling, _, ok := UnknownRules.Protect(value, AsValue, false)
+	return isText && ok && spelling == written
+}
+
+// PortableList reports whether all releases find the same items in a list whose own
+// wrapping is off.
+func PortableList(list string) bool {
+	old := slices.Collect(MLIR19.Items(list, Whole(list)))
+	return !MLIR19.Hangs(list) && slices.Equal(old, slices.Collect(Items(list, Whole(list))))
+}
+
+// Protect returns a spelling of value that the release reads back as value in that
+// place, or false if it has none. See the function [Protect].
+func (r Rules) Protect(value string, place Place, braces bool) (spelling string, tight, ok bool) {
+	switch {
+	case r == MLIR20:
+		return Protect(value, place, braces)
+	case place != AsValue:
+		ok = isClosedItem(value) && (r != UnknownRules || Unwrap(value, Whole(value)) == Whole(value))
+		return value, ok, ok
+	}
+	for _, s := range spellings(value, braces) {
+		if !r.readsAs(s, value) {
+			continue
+		}
+		fits, closed := fitsAsValue(s)
+		if fits && (closed || r == UnknownRules) { // there, quotes are a last resort
+			return s, closed, true
+		}
+		if fits && !ok {
+			spelling = s
+			ok = true
+		}
+	}
+	return spelling, false, ok
+}
+
+func (r Rules) readsAs(spelling, value string) bool {
+	if r == UnknownRules {
+		return MLIR19.readsAs(spelling, value) && MLIR20.readsAs(spelling, value)
+	}
+	return r.Unwrap(spelling, Whole(spelling)).In(spelling) == value
+}

@@ -19,8 +19,8 @@ func Trim(src string, s Span) Span {
 	return s
 }
 
-// Unwrap trims s and takes off one layer of quotes or braces, as MLIR does with
-// every key, value and list item.
+// Unwrap trims s and takes off one layer of quotes or braces, as MLIR 20 and
+// later do with every key, value and list item. For other releases, see [Rules].
 func Unwrap(src string, s Span) Span {
 	s = Trim(src, s)
 	text := s.In(src)
@@ -105,12 +105,7 @@ func Protect(value string, place Place, braces bool) (spelling string, tight, ok
 	if isWord(value, "_.$-+:/@%#=*") {
 		return value, true, true
 	}
-	wrappers := [...]string{"", `""`, "''", "{}"}
-	if braces {
-		wrappers = [...]string{"", "{}", `""`, "''"}
-	}
-	for _, pair := range wrappers {
-		s := pair[:len(pair)/2] + value + pair[len(pair)/2:]
+	for _, s := range spellings(value, braces) {
 		if s == "" || Unwrap(s, Whole(s)).In(s) != value {
 			continue
 		}
@@ -118,7 +113,7 @@ func Protect(value string, place Place, braces bool) (spelling string, tight, ok
 		if place == AsValue {
 			fits, closed = fitsAsValue(s)
 		} else {
-			closed = find(s+",", 0, ',') == len(s)
+			closed = isClosedItem(s)
 			fits = closed || place == AsLastItem && find(s, 0, ',') < 0
 		}
 		if fits && closed {
@@ -129,6 +124,14 @@ func Protect(value string, place Place, braces bool) (spelling string, tight, ok
 		}
 	}
 	return spelling, false, ok
+}
+
+// spellings returns value bare and in each wrapping, the preferred first.
+func spellings(value string, braces bool) []string {
+	if braces {
+		return []string{value, "{" + value + "}", `"` + value + `"`, "'" + value + "'"}
+	}
+	return []string{value, `"` + value + `"`, "'" + value + "'", "{" + value + "}"}
 }
 
 func fitsAsValue(s string) (fits, closed bool) {

@@ -9,6 +9,6 @@ func Codes() []Code {
 		NoSpace, NotAFlag, NotInCatalog, NotInTool, NotMLIR, NotOpt, Octal, OddCharacter, OutOfRange, OuterAnchor,
 		Overridden, PassFailed, PipelineString, RemovedPass, RepeatedAnchor, RepeatedOption, Required, SkippedSection,
 		Spacing, Syntax, TestOnly, TooMany, Unclosed, UnknownAnchor, UnknownEnv, UnknownOption, UnknownPass,
-		Unprintable, Unreadable, Unschedulable, WrongAnchor,
+		Unprintable, Unreadable, Unschedulable, ValueRules, WrongAnchor,
 	}
 }

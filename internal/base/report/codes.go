@@ -39,6 +39,7 @@ const (
 	NoSpace         Code = "no-space"
 	EmptyValue      Code = "empty-value"
 	EmptyKey        Code = "empty-key"
+	ValueRules      Code = "value-rules"
 	Octal           Code = "octal"
 	OddCharacter    Code = "odd-character"
 	RepeatedOption  Code = "repeated-option"

@@ -57,6 +57,28 @@ func unprintable(text, why string) error {
 
 const noEscapes = "it has no escapes and trims every value, so avoid outer white space and lone quotes or brackets"
 
+// whyNot says what keeps a value from being written under the rules.
+func whyNot(rules syntax.Rules) string {
+	switch rules {
+	case syntax.MLIR19:
+		return "MLIR 19 takes the items of a list as they stand, so none can hold a comma or a lone quote or bracket; and it trims every value"
+	case syntax.MLIR16:
+		return "MLIR 18 and earlier keep quotes and braces in a value, so nothing protects a space, a comma in an item, or a lone quote or bracket"
+	case syntax.UnknownRules:
+		return "releases of MLIR would read it differently; import the tool again, or set `rules` in its catalog"
+	}
+	return noEscapes
+}
+
+// Spell returns the text of a value as it stands after the `=`. See [syntax.Protect].
+func Spell(f *model.Field, text string) (spelling string, tight, ok bool) {
+	spelling, tight, ok = f.ValueRules.Protect(text, syntax.AsValue, f.List || f.Nests() || f.Kind == model.Map)
+	if f.ValueRules == syntax.UnknownRules && !syntax.Portable(spelling, f.IsText()) {
+		return "", false, false
+	}
+	return spelling, tight, ok
+}
+
 // options returns the options that differ from their defaults, without brackets.
 func options(schema *model.Schema, values []model.Value) (string, error) {
 	var words []string
@@ -78,9 +100,9 @@ func options(schema *model.Schema, values []model.Value) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			spelling, tight, ok := syntax.Protect(text, syntax.AsValue, f.List || f.Nests() || f.Kind == model.Map)
+			spelling, tight, ok := Spell(f, text)
 			if !ok {
-				return "", unprintable(text, noEscapes)
+				return "", unprintable(text, whyNot(f.ValueRules))
 			}
 			words, allTight = append(words, f.Name+"="+spelling), allTight && tight
 		}
@@ -98,6 +120,10 @@ func Value(f *model.Field, v model.Value) (string, error) {
 	if !f.List || f.Kind == model.Unknown {
 		return item(f, v)
 	}
+	if len(v.Items) == 0 && !f.ValueRules.HasEmptyList() {
+		return "", report.Fail(report.Unprintable, "leave the option out",
+			"pipeline text has no way to write the empty list `%s` for a release before MLIR 20", f.Name)
+	}
 	items := make([]string, len(v.Items))
 	for i, each := range v.Items {
 		var err error
@@ -105,7 +131,11 @@ func Value(f *model.Field, v model.Value) (string, error) {
 			return "", err
 		}
 	}
-	return list(items, f.Nests() || f.Kind == model.Map)
+	text, err := list(f.ValueRules, items, f.Nests() || f.Kind == model.Map)
+	if err == nil && f.ValueRules == syntax.UnknownRules && !syntax.PortableList(text) {
+		return "", unprintable(text, whyNot(f.ValueRules))
+	}
+	return text, err
 }
 
 func item(f *model.Field, v model.Value) (string, error) {
@@ -122,20 +152,20 @@ func item(f *model.Field, v model.Value) (string, error) {
 			}
 			entries = append(entries, v.Items[i].Text+"="+v.Items[i+1].Text)
 		}
-		return list(entries, false)
+		return list(f.ValueRules, entries, false)
 	}
 	return v.Text, nil
 }
 
-func list(items []string, braces bool) (string, error) {
+func list(rules syntax.Rules, items []string, braces bool) (string, error) {
 	for i, text := range items {
 		place := syntax.AsItem
 		if i == len(items)-1 {
 			place = syntax.AsLastItem
 		}
 		var ok bool
-		if items[i], _, ok = syntax.Protect(text, place, braces); !ok {
-			return "", unprintable(text, noEscapes)
+		if items[i], _, ok = rules.Protect(text, place, braces); !ok {
+			return "", unprintable(text, whyNot(rules))
 		}
 	}
 	return strings.Join(items, ","), nil

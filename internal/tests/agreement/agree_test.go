@@ -1,6 +1,8 @@
 package agreement
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,22 +10,28 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 // agree checks that we and the tool have the same verdict on a spec, and that our
 // canonical text means to the tool what the spec does. It returns the tool's verdict.
 func (m tool) agree(t *testing.T, spec string) bool {
 	t.Helper()
+	p, err := m.registry.Parse(spec, pipeline.Strict())
+	if saysItHangs(err) {
+		t.Log("not asked: the tool would hang")
+		return false
+	}
 	theirs := m.judge(t, spec)
-	p, err := upstream().Parse(spec, pipeline.Strict())
 	if text, compare := checkVerdict(t, spec, theirs, p, err); compare && text != spec {
 		if ours := m.judge(t, text); ours.dump != theirs.dump {
 			t.Errorf("the tool reads %q and our %q as\n%s\nand\n%s%s", spec, text, theirs.dump, ours.dump, ours.complaint)
 		}
 	}
 	if err == nil {
-		if a, b := meaning(must(upstream().Parse(spec))(t)), meaning(p); a != b {
+		if a, b := meaning(must(m.registry.Parse(spec))(t)), meaning(p); a != b {
 			t.Errorf("%q means %q, but %q when strict", spec, a, b)
 		}
 	}
@@ -41,8 +49,12 @@ func meaning(p *pipeline.Pipeline) string {
 
 func (m tool) agreeOnFlags(t *testing.T, args []string) bool {
 	t.Helper()
+	p, err := m.registry.ParseFlags(args, pipeline.Strict())
+	if saysItHangs(err) {
+		t.Log("not asked: the tool would hang")
+		return false
+	}
 	theirs := m.judgeFlags(t, args)
-	p, err := upstream().ParseFlags(args, pipeline.Strict())
 	if text, compare := checkVerdict(t, strings.Join(args, " "), theirs, p, err); compare {
 		want, got := theirs.dump, m.judge(t, text).dump
 		if slices.ContainsFunc(slices.Collect(p.Passes()), func(s pipeline.Step) bool { return s.Kind() == pipeline.KindPipeline }) {
@@ -96,22 +108,34 @@ func givesUntypedOption(p *pipeline.Pipeline) bool {
 }
 
 // mergeAnchors joins equal neighbouring anchors in a dump.
-func mergeAnchors(dump string) string {
-	var lines []string
-	for _, line := range strings.Split(dump, "\n") {
-		line = strings.TrimSuffix(line, ",")
-		indent := line[:len(line)-len(strings.TrimLeft(line, " "))]
-		if last := len(lines) - 1; last > 0 && lines[last] == indent+")" && strings.HasSuffix(line, "(") {
-			opener := last - 1
-			for strings.HasPrefix(lines[opener], indent+" ") {
-				opener--
-			}
-			if lines[opener] == line {
-				lines = lines[:last]
-				continue
-			}
-		}
-		lines = append(lines, line)
+func mergeAnchors(text string) string {
+	root, _, ok := dump.Read(text)
+	if !ok {
+		return text
 	}
-	return strings.Join(lines, "\n")
+	return fmt.Sprint(mergeNodes([]dump.Node{root}))
+}
+
+func mergeNodes(nodes []dump.Node) []dump.Node {
+	var merged []dump.Node
+	for _, n := range nodes {
+		if last := len(merged) - 1; last >= 0 && n.Anchor && merged[last].Anchor && merged[last].Name == n.Name {
+			merged[last].Children = slices.Concat(merged[last].Children, n.Children)
+		} else {
+			merged = append(merged, n)
+		}
+	}
+	for i := range merged {
+		merged[i].Children = mergeNodes(merged[i].Children)
+	}
+	return merged
+}
+
+// saysItHangs reports whether we hold that the tool would never end on the input. It is
+// then not asked; TestOldReleasesHangOnAnOpenBracket shows that we are right.
+func saysItHangs(err error) bool {
+	var invalid *diag.Error
+	return errors.As(err, &invalid) && slices.ContainsFunc(invalid.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Code == report.ValueRules && d.Severity == diag.SeverityError
+	})
 }

@@ -2,29 +2,75 @@ package agreement
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/passes/mlir"
+	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
 var (
-	specs = flag.Int("specs", 500, "how many specs to generate")
-	first = flag.Int("first", 0, "the seed of the first generated spec")
+	specs       = flag.Int("specs", 500, "how many specs to generate")
+	first       = flag.Int("first", 0, "the seed of the first generated spec")
+	catalogFile = flag.String("catalog", "", "a catalog of a further release to generate specs for")
 )
 
 // TestGenerated draws specs over the whole catalog. One in eight is in the flag form.
 func TestGenerated(t *testing.T) {
-	m := newTool(t, "mlir-opt-22")
+	catalogs := []*catalog.Catalog{mlir.V19(), mlir.V22()}
+	if *catalogFile != "" {
+		catalogs = append(catalogs, must(catalog.Load(*catalogFile))(t))
+	}
+	for _, c := range catalogs {
+		release, _ := syntax.LLVMRelease(c.ToolVersion())
+		t.Run(fmt.Sprint("mlir-", release), func(t *testing.T) {
+			m := newRelease(t, release, c)
+			if release >= 19 { // earlier ones do not dump a reproducer's pipeline
+				m.judgeAll(t, m.generatedTexts())
+			}
+			m.agreeOnGenerated(t)
+		})
+	}
+}
+
+func isFlagSeed(seed int) bool { return seed%8 == 7 }
+
+// generatedTexts returns the specs that the tool will be asked about, and their canonical texts.
+func (m tool) generatedTexts() []string {
+	var texts []string
+	for seed := *first; seed < *first+*specs; seed++ {
+		var p *pipeline.Pipeline
+		var err error
+		if g := newGenerator(m.registry, seed); isFlagSeed(seed) {
+			p, err = m.registry.ParseFlags(g.flags(), pipeline.Strict())
+		} else {
+			spec := g.spec()
+			p, err = m.registry.Parse(spec, pipeline.Strict())
+			if !saysItHangs(err) {
+				texts = append(texts, spec)
+			}
+		}
+		if text, unprintable := p.Text(); err == nil && unprintable == nil {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+func (m tool) agreeOnGenerated(t *testing.T) {
 	verdicts := make([]bool, *specs)
 	t.Run("seed", func(t *testing.T) {
 		for i := range *specs {
 			seed := *first + i
 			t.Run(strconv.Itoa(seed), func(t *testing.T) {
 				t.Parallel()
-				if g := newGenerator(seed); seed%8 == 7 {
+				if g := newGenerator(m.registry, seed); isFlagSeed(seed) {
 					verdicts[i] = m.agreeOnFlags(t, g.flags())
 				} else {
 					verdicts[i] = m.agree(t, g.spec())
@@ -52,8 +98,8 @@ type generator struct {
 	next  int // the first pass goes by the seed, so that a run covers the catalog
 }
 
-func newGenerator(seed int) *generator {
-	table := model.TableOf(upstream())
+func newGenerator(registry *pipeline.Registry, seed int) *generator {
+	table := model.TableOf(registry)
 	return &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), table: table, names: table.Names(), next: seed}
 }
 
@@ -124,7 +170,7 @@ func (g *generator) misspell(name string, n int) string {
 
 func (g *generator) options(schema *model.Schema, depth int) string {
 	var text string
-	if schema == g.table.Lookup("llvm-use-default-visibility").Schema {
+	if e := g.table.Lookup("llvm-use-default-visibility"); e != nil && schema == e.Schema {
 		text = "visibility=hidden " // the tool may crash while it dumps this option's default
 	}
 	for i := range g.IntN(4) {

@@ -2,50 +2,74 @@ package agreement
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/tests/testenv"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-var upstream = sync.OnceValue(func() *pipeline.Registry {
-	registry, err := pipeline.NewRegistry(mlir.V22())
+func registryOf(c pipeline.Source) *pipeline.Registry {
+	registry, err := pipeline.NewRegistry(c)
 	if err != nil {
 		panic(err)
 	}
 	return registry
-})
+}
+
+var upstream = sync.OnceValue(func() *pipeline.Registry { return registryOf(mlir.V22()) })
 
 // tool is a program that runs in a scratch folder, because some passes write files.
-type tool struct{ path, dir string }
+type tool struct {
+	path, dir string
+	registry  *pipeline.Registry // what we know of it
+	verdicts  map[string]verdict // of the specs that judgeAll was given
+}
 
-func newTool(t *testing.T, name string) tool { return tool{testenv.Tool(t, name), t.TempDir()} }
+func newTool(t *testing.T, name string) tool {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts the real tool")
+	}
+	return tool{path: testenv.Tool(t, name), dir: t.TempDir(), registry: upstream(), verdicts: map[string]verdict{}}
+}
+
+// newRelease returns mlir-opt of a major release, with the passes of a catalog.
+func newRelease(t *testing.T, release int, c pipeline.Source) tool {
+	t.Helper()
+	m := newTool(t, testenv.MLIROpt(t, release))
+	m.registry = registryOf(c)
+	return m
+}
+
+func (m tool) start(t *testing.T, limit time.Duration, input string, args ...string) process.Result {
+	t.Helper()
+	result, err := process.Run(context.Background(), process.Command{
+		Path: m.path, Args: args, Dir: m.dir, Env: process.NoBacktrace(), Stdin: strings.NewReader(input), Timeout: limit,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
 
 func (m tool) run(t *testing.T, input string, args ...string) (stdout, stderr string, ok bool) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, m.path, args...)
-	var out, errs bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = m.dir, strings.NewReader(input), &out, &errs
-	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1")
-	err := cmd.Run()
-	var exit *exec.ExitError
-	if ctx.Err() != nil || err != nil && !errors.As(err, &exit) {
-		t.Fatalf("%s %q: %v", m.path, args, err)
+	result := m.start(t, time.Minute, input, args...)
+	if result.How == process.Hung {
+		t.Fatalf("%s %q does not end", m.path, args)
 	}
-	return out.String(), errs.String(), err == nil
+	return string(result.Stdout), string(result.Stderr), result.OK()
 }
 
 // verdict is what mlir-opt makes of a pipeline. It prints a dump exactly when it
@@ -57,9 +81,55 @@ func (v verdict) accepts() bool { return v.dump != "" }
 // judge has the pipeline built but not run: it does not fit the input's operation.
 func (m tool) judge(t *testing.T, spec string) verdict {
 	t.Helper()
-	_, stderr, _ := m.run(t, `"zz.zz"() : () -> ()`,
-		"--dump-pass-pipeline", "--allow-unregistered-dialect", "--no-implicit-module", "--pass-pipeline="+spec)
+	if known, ok := m.verdicts[spec]; ok {
+		return known
+	}
+	_, stderr, _ := m.run(t, unfitInput, append([]string{"--pass-pipeline=" + spec}, onlyBuild...)...)
 	return verdictOf(stderr)
+}
+
+const unfitInput = `"zz.zz"() : () -> ()`
+
+var onlyBuild = []string{"--dump-pass-pipeline", "--allow-unregistered-dialect", "--no-implicit-module"}
+
+// judgeAll gets the verdicts on many specs from few starts, for judge to return. Each
+// spec is a reproducer in one split input, and the tool reads a reproducer's pipeline
+// with the function that reads --pass-pipeline. A spec that aborts it is left to judge.
+func (m tool) judgeAll(t *testing.T, specs []string) {
+	t.Helper()
+	const (
+		batch     = 100 // the rest of a batch is written again after each abort
+		separator = "\n// -----\n"
+		end       = "zz_end" // no operation, so the tool complains of it after each spec
+	)
+	for len(specs) > 0 {
+		var input strings.Builder
+		count := min(len(specs), batch)
+		for _, spec := range specs[:count] {
+			fmt.Fprintf(&input, "%s\n{-# external_resources: {mlir_reproducer: {pipeline: %s}} #-}", unfitInput, literal(spec))
+			input.WriteString(separator + end + separator)
+		}
+		_, stderr, _ := m.run(t, input.String(), append([]string{"--split-input-file", "--run-reproducer"}, onlyBuild...)...)
+		answers := strings.Split(stderr, "custom op '"+end+"' is unknown")
+		answers = answers[:len(answers)-1]
+		for i, answer := range answers {
+			m.verdicts[specs[i]] = verdictOf(answer)
+		}
+		specs = specs[min(len(answers)+1, count):]
+	}
+}
+
+// literal returns text as a string of MLIR's IR.
+func literal(text string) string {
+	var out strings.Builder
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			fmt.Fprintf(&out, `\%02X`, c)
+		} else {
+			out.WriteByte(c)
+		}
+	}
+	return `"` + out.String() + `"`
 }
 
 func (m tool) judgeFlags(t *testing.T, args []string) verdict {
@@ -73,9 +143,13 @@ func verdictOf(stderr string) verdict {
 	if !found {
 		return verdict{complaint: stderr}
 	}
-	// The outer anchor closes in the first column.
-	if end := strings.Index(dump, "\n)"); end >= 0 {
-		dump = dump[:end+2]
+	// Since release 21 the outer anchor closes in the first column; before, a dump is one line.
+	closer := ")\n"
+	if strings.HasPrefix(dump[strings.IndexByte(dump, '(')+1:], "\n") {
+		closer = "\n)"
+	}
+	if end := strings.Index(dump, closer); end >= 0 {
+		dump = dump[:end+len(closer)]
 	}
 	return verdict{dump: dump}
 }
