@@ -23,6 +23,7 @@ import (
 // them, and the lexer supplies an empty token for a name or a closing bracket that
 // is missing. So broken text has a tree too, and one run can report all that is
 // wrong with it. Each struct maps to the node of the same name in package syntax.
+// Participle fills a field named Tokens with all that its struct has matched.
 
 // spec = { element }
 type spec struct {
@@ -41,16 +42,14 @@ type element struct {
 
 // body = "(" { element } ")"
 type body struct {
-	Open     lexer.Token `parser:"@LParen"`
-	Elements []*element  `parser:"@@*"`
-	Close    lexer.Token `parser:"@RParen"`
+	Elements []*element `parser:"LParen @@* RParen"`
+	Tokens   []lexer.Token
 }
 
 // group = ( "{" | "<" ) { option } ( "}" | ">" )
 type group struct {
-	Open    lexer.Token `parser:"@Open"`
-	Options []*option   `parser:"@@*"`
-	Close   lexer.Token `parser:"@Close"`
+	Options []*option `parser:"Open @@* Close"`
+	Tokens  []lexer.Token
 }
 
 // option = key [ value ] [ ";" ]
@@ -113,11 +112,13 @@ func (e *element) node() syntax.Element {
 }
 
 func (b *body) node() *syntax.Body {
-	return &syntax.Body{Open: spanOf(b.Open), Elements: nodesOf(b.Elements, (*element).node), Close: spanOf(b.Close)}
+	opener, closer := brackets(b.Tokens)
+	return &syntax.Body{Open: opener, Elements: nodesOf(b.Elements, (*element).node), Close: closer}
 }
 
 func (g *group) node() syntax.Group {
-	return syntax.Group{Open: spanOf(g.Open), Options: nodesOf(g.Options, (*option).node), Close: spanOf(g.Close)}
+	opener, closer := brackets(g.Tokens)
+	return syntax.Group{Open: opener, Options: nodesOf(g.Options, (*option).node), Close: closer}
 }
 
 func (o *option) node() syntax.Option {

@@ -61,3 +61,8 @@ func parseTokens[Production any](parser *participle.Parser[Production], source s
 func spanOf(token lexer.Token) syntax.Span {
 	return syntax.Span{Start: token.Pos.Offset, End: token.Pos.Offset + len(token.Value)}
 }
+
+// brackets returns the places of the tokens that open and close a body or a group.
+func brackets(tokens []lexer.Token) (opener, closer syntax.Span) {
+	return spanOf(tokens[0]), spanOf(tokens[len(tokens)-1])
+}

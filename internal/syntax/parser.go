@@ -73,9 +73,10 @@ func (p Parser) Spec(in Span, depth int) *Spec {
 	if !l.spec(depth) {
 		return nil
 	}
-	elements, err := p.Grammar.Elements(l.src, l.tokens)
-	if err != nil {
-		p.refused(in, err)
+	batches := batcher{grammar: p.Grammar, src: l.src}
+	elements := batches.elements(l.tokens)
+	if batches.err != nil {
+		p.refused(in, batches.err)
 		return nil
 	}
 	spec := &Spec{Span: in, Source: l.src, Elements: elements, Comments: l.comments}
@@ -95,9 +96,10 @@ func (p Parser) Options(in Span) *Group {
 	if !scan.options() || scan.failed {
 		return nil
 	}
-	options, err := p.Grammar.Options(l.src, l.tokens)
-	if err != nil {
-		p.refused(in, err)
+	batches := batcher{grammar: p.Grammar, src: l.src}
+	options := batches.options(l.tokens)
+	if batches.err != nil {
+		p.refused(in, batches.err)
 		return nil
 	}
 	p.comments(l.comments)
