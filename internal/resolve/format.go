@@ -27,12 +27,13 @@ func (r *Resolver) Format(oneLine bool) string {
 	}
 	r.parser.NeedOuterAnchor(spec)
 	kept := r.gapsToKeep(spec)
-	line := syntax.OneLine(r.src, spec.Elements, kept)
-	formatted := line
-	if !oneLine {
+	var formatted string
+	if oneLine {
+		formatted = syntax.OneLine(r.src, spec.Elements, kept)
+	} else {
 		formatted = r.layout(spec, kept)
 	}
-	if r.list.Errors() == 0 && !r.readsBack(formatted, spec) {
+	if r.list.Errors() == 0 && !syntax.SameTokens(in.In(r.src), formatted) {
 		r.list.Errorf(report.Nowhere, report.Unprintable, "another layout would change what a lone quote or brace means").Hint =
 			"put quotes or braces around the value that holds it"
 	}
@@ -52,13 +53,6 @@ func (r *Resolver) layout(spec *syntax.Spec, kept syntax.KeptGaps) string {
 			"keep it on one line"
 	}
 	return text
-}
-
-// readsBack reports whether text has the elements and options of spec.
-func (r *Resolver) readsBack(text string, spec *syntax.Spec) bool {
-	trial := r.trial(text)
-	back := trial.parser.Spec(syntax.Whole(text), 0)
-	return trial.list.Errors() == 0 && syntax.SameElements(spec, back)
 }
 
 // gapsToKeep looks at each tab or newline that alone ends a value. To mlir-opt it is

@@ -1,6 +1,11 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/report"
+)
 
 // KeptGaps holds the gaps between options that a layout must leave as they are,
 // by their start.
@@ -64,4 +69,27 @@ func (p *linePrinter) options(options []Option) {
 			p.WriteByte(' ')
 		}
 	}
+}
+
+// SameTokens reports whether two specs are valid, and differ in nothing but layout,
+// comments and trailing commas.
+func SameTokens(a, b string) bool {
+	tokensOfA, validA := significantTokens(a)
+	tokensOfB, validB := significantTokens(b)
+	same := func(x, y Token) bool { return x.Kind == y.Kind && x.In(a) == y.In(b) }
+	return validA && validB && slices.EqualFunc(tokensOfA, tokensOfB, same)
+}
+
+func significantTokens(text string) (tokens []Token, valid bool) {
+	list := &report.List{Source: text, CountOnly: true}
+	l := Parser{Report: list}.newLexer(Whole(text))
+	l.spec(0)
+	tokens = l.tokens[:0]
+	for i, token := range l.tokens {
+		trailing := token.Kind == Comma && (i+1 == len(l.tokens) || l.tokens[i+1].Kind == RParen)
+		if !trailing {
+			tokens = append(tokens, token)
+		}
+	}
+	return tokens, list.Errors() == 0
 }

@@ -144,25 +144,3 @@ func isWord(s, punctuation string) bool {
 	}
 	return s != "" && s[0] != '-'
 }
-
-// SameElements reports whether two specs differ in nothing but layout, comments and
-// trailing commas.
-func SameElements(a, b *Spec) bool {
-	sameOption := func(x, y Option) bool {
-		return x.Span().In(a.Source) == y.Span().In(b.Source) && x.Semicolon == y.Semicolon
-	}
-	sameGroup := func(x, y Group) bool {
-		return x.Angled(a.Source) == y.Angled(b.Source) && slices.EqualFunc(x.Options, y.Options, sameOption)
-	}
-	var sameElement func(x, y Element) bool
-	sameElement = func(x, y Element) bool {
-		if x.Name.In(a.Source) != y.Name.In(b.Source) || !slices.EqualFunc(x.Groups, y.Groups, sameGroup) {
-			return false
-		}
-		if x.Body == nil || y.Body == nil {
-			return x.Body == y.Body
-		}
-		return slices.EqualFunc(x.Body.Elements, y.Body.Elements, sameElement)
-	}
-	return slices.EqualFunc(a.Elements, b.Elements, sameElement)
-}
