@@ -4,7 +4,7 @@
 //	go -C bench run .
 //
 // It is a module of its own to keep the peers out of pipeopt's go.mod. It needs
-// Linux, g++, and Debian's mlir-22-tools, libmlir-22-dev and llvm-22-dev.
+// Linux, g++, ccache, ninja, and Debian's mlir-22-tools, libmlir-22-dev and llvm-22-dev.
 package main
 
 import (
@@ -29,6 +29,8 @@ var (
 
 func main() {
 	profile := flag.String("profile", "", "only write a CPU profile of text to key to `FILE`")
+	stress := flag.Bool("cache-stress", false, "only try the compile cache on a large build and a large output")
+	cacheOnly := flag.Bool("cache", false, "only time the compile cache")
 	flag.Parse()
 	specs := strings.Split(strings.TrimSpace(string(must(os.ReadFile("peer/specs.txt")))), "\n")
 	typical := specs[2]
@@ -43,8 +45,17 @@ func main() {
 	scratch := must(os.MkdirTemp("", "bench"))
 	defer func() { _ = os.RemoveAll(scratch) }()
 
+	if *stress {
+		stressCache(scratch)
+		return
+	}
 	fmt.Fprintln(out, "work\tpipeopt\tpeer\t\tratio")
-	compareProcesses(scratch, typical) // first, since a child's peak memory includes its parent's
+	compareCaches(scratch)
+	if *cacheOnly {
+		check(out.Flush())
+		return
+	}
+	compareProcesses(scratch, typical) // early, since a child's peak memory includes its parent's
 	compareHashes()
 	compareRequests()
 	compareWithMLIR(scratch, specs)

@@ -9,7 +9,7 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-// Example is the walk-through of docs/embedding.md.
+// Example takes a spec from text to a key, and to the text for mlir-opt.
 func Example() {
 	registry, err := pipeline.NewRegistry(mlir.V22(), lower)
 	if err != nil {

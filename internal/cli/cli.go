@@ -27,7 +27,6 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}}
 	a.CommandKey = a.commandKey
 	root := a.rootCommand()
-	root.AddCommand(a.runCommand(), a.cacheCommand())
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	return a.Finish(root.Execute())
 }

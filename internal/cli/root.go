@@ -42,7 +42,7 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 
 	cli.Mount(root, nil, cli.Examples(examples), func(s *commands.Setup) { s.App = a.App }) // the App loads the registry
 	a.addDebugCommands(root)
-	root.AddCommand(a.catalogCommand())
+	root.AddCommand(a.runCommand(), a.cacheCommand(), a.catalogCommand())
 	commands.OtherFlagsTakeWords(root)
 	return root
 }

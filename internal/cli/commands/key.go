@@ -1,8 +1,6 @@
 package commands
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/cli/console"
@@ -50,8 +48,14 @@ every pass and option, the files that options name, and the parts that you add.`
 	parts.BindToolID()
 	keyOfSpec := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		isCommand := cmd.ArgsLenAtDash() == 0 && len(args) > 0 && !strings.HasPrefix(args[0], "-") && !strings.HasPrefix(args[0], "@")
+		isCommand := false
+		var err error
+		if cmd.ArgsLenAtDash() == 0 {
+			isCommand, err = a.pasteReader().IsCommand(args)
+		}
 		switch {
+		case err != nil:
+			return err
 		case isCommand && (cmd.Flags().Changed("from-file") || cmd.Flags().Changed("anchor")):
 			return console.UsageError(cmd, "-f and --anchor do not go with a whole command")
 		case isCommand:

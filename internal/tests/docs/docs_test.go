@@ -40,7 +40,7 @@ func blocks(page, language string) []string {
 }
 
 var (
-	needsTool = regexp.MustCompile(`\b(mlir-opt-\d+|mlir-runner-\d+|opt-\d+|xxhsum|sha256sum)\b`)
+	needsTool = regexp.MustCompile(`\b(mlir-opt-\d+|mlir-runner-\d+|opt-\d+|xxhsum|sha256sum|make|ninja|cmake|lit-22)\b`)
 	// A command goes on after a backslash, or to the end of a here-document.
 	command = regexp.MustCompile(`(?m)^\$ (.*<<-? ?'?EOF'?.*\n(?s:.*?)^EOF\n|(?:.*\\\n)*.*\n)`)
 )

@@ -116,13 +116,14 @@ func TestPluginsAndTheirLibrariesCount(t *testing.T) {
 // No rule can know what a project's own passes do.
 func TestPassesWithHabitsOfTheirOwn(t *testing.T) {
 	for name, c := range map[string]struct{ code, reason string }{
-		"reads":         {`putchar(fgetc(fopen("notes.txt", "r")));`, "hidden-input"},
-		"looks for":     {`puts(fopen("tuning.json", "r") ? "tuned" : "plain");`, "hidden-input"},
-		"reads stdin":   {`putchar(getchar());`, "hidden-input"},
-		"writes":        {`fputs("log", fopen("out.log", "w"));`, "side-output"},
-		"appends":       {`fputs("more", fopen("out", "a"));`, "side-output"},
-		"starts":        {`system("echo text");`, "other-program"},
-		"is a launcher": {`execlp("mlir-opt-22", "mlir-opt-22", "a.mlir", NULL);`, "other-program"},
+		"reads":          {`putchar(fgetc(fopen("notes.txt", "r")));`, "hidden-input"},
+		"looks for":      {`puts(fopen("tuning.json", "r") ? "tuned" : "plain");`, "hidden-input"},
+		"reads stdin":    {`putchar(getchar());`, "hidden-input"},
+		"writes":         {`fputs("log", fopen("out.log", "w"));`, "side-output"},
+		"appends":        {`fputs("more", fopen("out", "a"));`, "side-output"},
+		"keeps a backup": {`rename("out", "out.old");`, "side-output"},
+		"starts":         {`system("echo text");`, "other-program"},
+		"is a launcher":  {`execlp("mlir-opt-22", "mlir-opt-22", "a.mlir", NULL);`, "other-program"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)

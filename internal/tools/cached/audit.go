@@ -37,8 +37,9 @@ func (j *job) judge(a watch.Access) *Refusal {
 		}
 	case watch.Escape:
 		return refuse(SideOutput, "the tool called %s", a.Path)
-	case watch.Write:
-		if a.Path != os.DevNull && (j.output == nil || a.Path != j.output.path) {
+	case watch.Write, watch.Update:
+		replacesOutput := a.Kind == watch.Write && j.output != nil && a.Path == j.output.path
+		if !replacesOutput && a.Path != os.DevNull {
 			return refuse(SideOutput, "the tool wrote %s", quote(a.Path))
 		}
 	case watch.Read:

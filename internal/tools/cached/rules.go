@@ -36,14 +36,15 @@ var rules = []rule{
 		reason: SideOutput,
 		does:   "writes a file besides the output",
 		flags: []string{
-			"*-dot", "*-dot-file", "*-dot-only", "*-dotcfg", "*-export", "*-output-file", "*-remarks-output",
+			"*-dot-file", "*-dot-only", "*-output-file", "*-remarks-output", "debugify-export", "dot-cfg-mssa",
+			"memprof-export-to-dot", "polly-dot", "polly-export", "verify-di-preserve-export", "x86-lvi-load-dot",
 			"*-write-summary", "as-secure-log-file", "attributor-dump-dep-graph", "dump-thin-cg-sccs",
 			"amdgpu-module-splitting-print-*", "ir-dump-directory", "log-actions-to", "lto-stats-file",
 			"mlir-generate-reproducer", "mlir-pass-pipeline-crash-reproducer", "mlir-print-ir-tree-dir",
 			"opt-bisect-print-ir-path", "polly-dump-*", "print-on-crash-path", "remark-format", "save-stats",
 			"spirv-save-validation-files-with-prefix", "split-dwarf-output", "thin-link-bitcode-file",
 		},
-		passes: []string{"snapshot-op-locations", "dot-*", "insert-gcov-profiling", "polly-export-jscop"},
+		passes: []string{"snapshot-op-locations", "dot-callgraph", "dot-cfg", "dot-cfg-only", "dot-ddg", "dot-*dom*", "insert-gcov-profiling", "polly-export-jscop"},
 	},
 	{
 		reason: HiddenInput,
@@ -54,7 +55,10 @@ var rules = []rule{
 	{
 		reason: OtherProgram,
 		does:   "may start another program or use a vendor's toolkit",
-		flags:  []string{"exec-on-ir-change", "view-*-dags", "view-block-*", "view-edge-bundles", "view-slp-tree", "*-view-*", "print-changed"},
+		flags: []string{
+			"attributor-view-*", "dfa-jump-view-*", "exec-on-ir-change", "pgo-view-*", "polly-show*", "polly-view-*",
+			"print-changed", "view-*-dags", "view-block-*", "view-edge-bundles", "view-slp-tree",
+		},
 		passes: []string{"gpu-module-to-binary", "gpu-to-cubin", "gpu-to-hsaco", "gpu-lower-to-*-pipeline", "view-callgraph", "view-cfg*", "view-*dom*"},
 	},
 }
@@ -97,7 +101,7 @@ func checkRules(inv *cmdline.Invocation) *Refusal {
 // the rules refuse: assembler directives, and the passes of a transform script.
 func signsInIR(family cmdline.Family) []string {
 	if family == cmdline.Opt || family == cmdline.LLC {
-		return []string{".incbin", ".include", ".INCBIN", ".INCLUDE", ".secure_log_unique"}
+		return []string{".incbin", ".INCBIN", ".include ", ".include\t", `.include\`, ".INCLUDE", ".secure_log_unique"}
 	}
 	return []string{`"snapshot-op-locations`, `"gpu-module-to-binary`, `"gpu-lower-to-`, `"transform-preload-library`}
 }

@@ -12,7 +12,7 @@ func olderCalls() []call {
 		{number: unix.SYS_MKDIR, kind: Write},
 		{number: unix.SYS_RMDIR, kind: Write},
 		{number: unix.SYS_UNLINK, kind: Write},
-		{number: unix.SYS_RENAME, kind: Write},
+		{number: unix.SYS_RENAME, kind: Update},
 		{number: unix.SYS_LINK, kind: Escape, name: "link"},
 		{number: unix.SYS_SYMLINK, kind: Escape, name: "symlink"},
 		{number: unix.SYS_CHMOD, kind: Escape, name: "chmod"},

@@ -11,7 +11,8 @@ type Kind int
 // The kinds of access.
 const (
 	Read   Kind = iota // open a file or folder for reading
-	Write              // open a file for writing, or make, move or remove one
+	Write              // replace, make or remove a file
+	Update             // open a file for writing and keep what it holds, or move it
 	Stdin              // read standard input
 	Escape             // something whose effects cannot be followed, such as connecting a socket
 )

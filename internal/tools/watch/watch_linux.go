@@ -157,11 +157,8 @@ func (w *watcher) decode(q question) (Access, error) {
 		folder = int32(args[0])
 		args = args[1:]
 	}
-	if c.kind == Read && args[1]&(unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC) != unix.O_RDONLY {
-		access.Kind = Write
-		if args[1]&unix.O_APPEND != 0 { // the result depends on what was there
-			return Access{Kind: Escape, Path: "open with O_APPEND", Executable: executable}, nil
-		}
+	if c.kind == Read {
+		access.Kind = kindOfOpen(args[1])
 	}
 	access.Path, err = readString(q.thread, args[0])
 	if err != nil || folder == unix.AT_FDCWD || filepath.IsAbs(access.Path) {
@@ -170,6 +167,16 @@ func (w *watcher) decode(q question) (Access, error) {
 	parent, err := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", q.thread, folder))
 	access.Path = parent + "/" + access.Path
 	return access, err
+}
+
+func kindOfOpen(flags uint64) Kind {
+	switch {
+	case flags&unix.O_TRUNC != 0:
+		return Write
+	case flags&(unix.O_ACCMODE|unix.O_CREAT) != unix.O_RDONLY:
+		return Update
+	}
+	return Read
 }
 
 // readString reads a path from the memory of a process.
