@@ -83,6 +83,9 @@ type (
 	}
 )
 
+// sarifBraces escapes what would be a placeholder in a message.
+var sarifBraces = strings.NewReplacer("{", "{{", "}", "}}")
+
 // checkSARIF collects the findings for code scanning services.
 type checkSARIF struct {
 	out     *console.Stream
@@ -96,8 +99,9 @@ func (s *checkSARIF) diagnostic(d diag.Diagnostic) {
 		s.rules = append(s.rules, rule)
 	}
 	file := sarifFile{fileURI(d.File)}
+	message := sarifBraces.Replace(strings.TrimSuffix(d.Message+"; "+d.Hint, "; "))
 	result := sarifResult{
-		RuleID: d.Code, Level: d.Severity, Message: sarifText{strings.TrimSuffix(d.Message+"; "+d.Hint, "; ")},
+		RuleID: d.Code, Level: d.Severity, Message: sarifText{message},
 		Locations: []sarifLocation{{sarifPlace{file, regionOf(d.Start, d.End)}}},
 	}
 	if !d.Edit.IsZero() {
