@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -232,6 +232,6 @@ func (a *App) showMends(m lint.Mended) (applied bool, err error) {
 		}
 	}
 	name := printable.Line(m.Name)
-	a.Stdout.Result(udiff.Unified(name+".orig", name, texts[0], texts[1]))
+	a.Stdout.Result(string(diff.Diff(name+".orig", []byte(texts[0]), name, []byte(texts[1]))))
 	return false, nil
 }
