@@ -122,14 +122,14 @@ func (t Tool) identify(arg Arg, word string) (Arg, Kind) {
 
 // prefixOf returns the longest prefix flag that a flag's name starts with, or "".
 func (t Tool) prefixOf(arg Arg) string {
-	longest := ""
-	for name, kind := range t.Kinds {
-		if kind == Prefix && len(name) > len(longest) && strings.HasPrefix(arg.Name, name) {
-			longest = name
+	const longestPrefix = 128 // far above any flag's name
+	for length := min(len(arg.Name), longestPrefix); length > 0; length-- {
+		if name := arg.Name[:length]; t.Kinds[name] == Prefix {
+			return name
 		}
 	}
-	if longest != "" || arg.Name == "" {
-		return longest
+	if arg.Name == "" {
+		return ""
 	}
 	// A tool's help does not show which flags are prefixes. By custom they are
 	// single capitals, with which no pass's name starts.

@@ -22,17 +22,27 @@ func readCPP(t origin.Text, visit func(Item)) {
 		if !token.isString() {
 			continue
 		}
-		before, after := ts.at(i-1), ts.at(i+1)
 		// LLVM's function of this name takes the text last.
 		_, function := ts.callee(i)
 		parsed := function == "parsePassPipeline"
-		computed := before.text == "+" || before.text == "<" || after.text == "+" || after.text == "<" ||
-			before.isName() && before.text != "return" || after.isName() || strings.Contains(strings.ToLower(function), "format")
+		computed := ts.isOperand(i) || strings.Contains(strings.ToLower(function), "format")
 		if item, found := literalItem(pipelineFlagValue(ts.value(token)), parsed, computed); found {
 			item.MayFail = ts.isAssertedToFail(i)
 			visit(item)
 		}
 	}
+}
+
+// isOperand reports whether a string is joined to more text: by +, by << or by a macro beside it.
+func (ts *tokens) isOperand(i int) bool {
+	before, after := ts.at(i-1), ts.at(i+1)
+	if ts.at(i-2).text == "define" {
+		rest, _, _ := strings.Cut(ts.program.String()[ts.list[i].end:], "\n")
+		rest, _, _ = strings.Cut(rest, "//")
+		return strings.Trim(rest, "\" \t") != ""
+	}
+	joins := func(t token) bool { return t.text == "+" || t.text == "<" || t.isName() && t.text != "return" }
+	return joins(before) || joins(after)
 }
 
 func splitCPP(t origin.Text) *tokens {

@@ -55,6 +55,7 @@ var programCases = slices.Concat(runnable, []programCase{
 	{"a.py", "with pytest.raises(E):\n  PassManager.parse('a')\nPassManager.parse('b')\nP = ','.join(['func.func(c)', 'd'])", "!string a\nstring b\nstring func.func(c)\nstring d"},
 	{"a.py", "run([mlir_opt, path, '-a', f'-b={n}'] + more)\nrun([tool, '--pass-pipeline=builtin.module(c)'])", "$mlir_opt?|$path?|-a|-b=$n?|$ARGS?\nstring builtin.module(c)"},
 	{"a.cpp", "// \"builtin.module(no)\"\nchar q = '\"'; int n = 1'000;\nparsePassPipeline(\"a,\" /* why */\n \"b\", pm);\nauto p = R\"x(builtin.module(c{d=\"e\"}))x\";\npb.parsePassPipeline(m, \"default<O2>\");", "string a,b\nstring builtin.module(c{d=\"e\"})"},
+	{"a.h", "#define A \"builtin.module(a)\"\nint b;\n#define C \"builtin.module(c)\" A\n", "string builtin.module(a)\nstring builtin.module(c)?"},
 	{"a.cc", "os << \"builtin.module(a)\";\nf(\"builtin.module(\" P \")\");\nEXPECT_TRUE(failed(parsePassPipeline(\"b\", pm)));", "string builtin.module(a)?\nstring builtin.module(?\n!string b"},
 })
 

@@ -38,7 +38,8 @@ type trial struct {
 	proposals map[diag.Edit]*proposal
 	pipelines [][]report.Span // the parts of the file that each is made of
 
-	isPipeline bool // the current item has been counted as one
+	unknownNames int  // as in Checker
+	isPipeline   bool // the current item has been counted as one
 }
 
 type proposal struct {

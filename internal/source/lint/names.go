@@ -19,11 +19,15 @@ const mostSuggestions = 1000
 // reason to skip it. A pass that an upgrade has removed is always an error.
 func (f *file) resolve(s subject) (nodes []*model.Node, found []diag.Diagnostic, why *doubt) {
 	t := s.tool
-	suggests := f.unknownNames < mostSuggestions || f.trial != nil
+	unknownNames := &f.unknownNames
+	if f.trial != nil { // what is mended in a file must not depend on other files
+		unknownNames = &f.trial.unknownNames
+	}
+	suggests := *unknownNames < mostSuggestions
 	nodes, found = s.diagnose(s.to, s.lenient || !suggests)
 	for _, d := range found {
-		if isUnknownPass(d) && f.trial == nil && !t.incomplete {
-			f.unknownNames++
+		if isUnknownPass(d) && d.Code != report.NotInCatalog {
+			*unknownNames++
 		}
 	}
 	walk(nodes, "", func(n *model.Node, _ string) {

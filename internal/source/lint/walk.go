@@ -139,16 +139,28 @@ func (c *Checker) Stream(name string, r io.Reader) {
 	var kept spool.Spool
 	defer kept.Discard()
 	limited := &io.LimitedReader{R: r, N: maxStream + 1}
-	// The survey ends at once on what is not text, and the check then says so.
-	_, err = extract.Survey(io.TeeReader(limited, &kept))
+	err = keepText(&kept, limited)
 	switch {
-	case err != nil && !errors.Is(err, extract.ErrBinary) && !errors.Is(err, extract.ErrBytecode):
+	case err != nil:
 		c.trouble(name, "read", err)
 	case limited.N == 0:
 		c.trouble(name, "read", fmt.Errorf("it goes on past the limit of %d MiB for a pipe or a device", maxStream>>20))
 	default:
 		c.check(input{name: name, setup: s, mustBeText: true, streamed: true}, kept.Reader())
 	}
+}
+
+// keepText copies r, but only the start of what is not text. The check then says so.
+func keepText(kept *spool.Spool, r io.Reader) error {
+	const start = 64 << 10
+	if n, err := io.Copy(kept, io.LimitReader(r, start)); err != nil || n < start {
+		return err
+	}
+	if _, err := extract.Survey(kept.Reader()); errors.Is(err, extract.ErrBinary) {
+		return nil
+	}
+	_, err := io.Copy(kept, r)
+	return err
 }
 
 // check mends a file, if that is asked for, and reports what is wrong with it.
