@@ -8,6 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/pipeopt/pipeopt/passes"
+	"github.com/pipeopt/pipeopt/passes/llvm"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -28,6 +29,10 @@ func TestGoldenKeys(t *testing.T) {
 		spec, old := strings.CutSuffix(spec, " +mlir-19")
 		if old {
 			from = mustRegistry(mlir.V19())
+		}
+		spec, isLLVM := strings.CutSuffix(spec, " +llvm-22")
+		if isLLVM {
+			from = mustRegistry(llvm.V22())
 		}
 		var parts []pipeline.KeyPart
 		if withParts {

@@ -15,7 +15,6 @@ import (
 type flag struct {
 	report.Span
 	name, value report.Span
-	hasValue    bool
 }
 
 // IsLevelFlag reports whether a flag, such as O2, stands for `default<O2>` or the like.
@@ -68,13 +67,11 @@ func (r *reader) splitFlags(args []string) (texts, passes []flag) {
 	for i, arg := range args {
 		starts[i+1] = starts[i] + len(arg) + 1
 	}
-	isPass := func(string) bool { return true }
-	for _, arg := range (cmdline.Tool{Family: cmdline.Opt, IsPass: isPass}).Read("opt", args).Args {
+	for _, arg := range r.readArguments(args).Args {
 		nameStart := starts[arg.Index] + arg.NameOffset
 		f := flag{
-			Span:     report.Span{Start: starts[arg.Index], End: starts[arg.ValueIndex+1] - 1},
-			name:     report.Span{Start: nameStart, End: nameStart + len(arg.Name)},
-			hasValue: arg.HasValue,
+			Span: report.Span{Start: starts[arg.Index], End: starts[arg.ValueIndex+1] - 1},
+			name: report.Span{Start: nameStart, End: nameStart + len(arg.Name)},
 		}
 		f.value = report.Span{Start: starts[arg.ValueIndex] + arg.ValueOffset, End: f.End}
 		switch {
@@ -82,7 +79,7 @@ func (r *reader) splitFlags(args []string) (texts, passes []flag) {
 			r.Report.Errorf(f.Span, report.BadFlag, "%s needs a value", printable.Quote(f.In(r.Text))).Hint = "write it like -passes=sroa"
 		case arg.Role == cmdline.Pipeline:
 			texts = append(texts, f)
-		case arg.Role == cmdline.Pass && !arg.HasValue:
+		case (arg.Role == cmdline.Pass || arg.Role == cmdline.Unknown) && !arg.HasValue:
 			passes = append(passes, f)
 		default:
 			r.Report.Errorf(f.Span, report.BadFlag, "%s adds no pass", printable.Quote(f.In(r.Text))).Hint =
@@ -90,6 +87,20 @@ func (r *reader) splitFlags(args []string) (texts, passes []flag) {
 		}
 	}
 	return texts, passes
+}
+
+// readArguments asks the catalog for its thousands of flags only if an argument needs that.
+func (r *reader) readArguments(args []string) *cmdline.Invocation {
+	tool := cmdline.Tool{Family: cmdline.Opt}
+	invocation := tool.Read("opt", args)
+	catalog, listsFlags := r.catalog.(interface {
+		FlagKinds() map[string]cmdline.Kind
+	})
+	if _, hasUnknown := invocation.Last(cmdline.Unknown); !hasUnknown || !listsFlags {
+		return invocation
+	}
+	tool.Kinds = catalog.FlagKinds()
+	return tool.Read("opt", args)
 }
 
 // passFlags returns the pipeline that flags stand for. opt still takes one level.
