@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/canon"
@@ -62,6 +63,31 @@ func (r *Resolver) singleIn(language model.Language, entry *model.Entry) *model.
 		return nil
 	}
 	return nodes[0]
+}
+
+// warnOfChangedValue reports the first pass to which a layout of the text gives
+// another meaning, because the language keeps white space that a layout drops.
+func (r *Resolver) warnOfChangedValue(in report.Span, formatted string) {
+	read := func(text string, in report.Span) []*model.Node {
+		trial := r.trial(text)
+		trial.origin.AllowUnknown = true
+		return r.language.Read(trial.reading(), in).Nodes
+	}
+	if changed := firstChanged(read(r.src, in), read(formatted, syntax.Whole(formatted))); changed != nil {
+		r.list.Warnf(changed.At, report.NoSpace, "the layout drops white space that opt would keep in a parameter of %s",
+			printable.Quote(changed.Name)).Hint = "if it is meant, keep this text as it is"
+	}
+}
+
+// firstChanged compares two trees of the same shape.
+func firstChanged(before, after []*model.Node) *model.Node {
+	for i, n := range before {
+		if n.Equal(after[i]) {
+			continue
+		}
+		return cmp.Or(firstChanged(n.Children, after[i].Children), n)
+	}
+	return nil
 }
 
 // asPass returns the options of an anchor as those of a pass, if its language knows them.
