@@ -80,6 +80,7 @@ var errorWordings = []wording{
 	{"any(«,»cse)", "syntax", "no pass before this comma", "remove the comma"},
 	{"canonicalize «top-down=0»", "syntax", "has no brackets around it", "`canonicalize{top-down=0}`"},
 	{"«{»a=1}", "syntax", "follow no pass", "`pass{name=value}`"},
+	{"«<»a>(cse)", "syntax", "follow no pass", "`pass{name=value}`"},
 	{"func.func«{»}(cse)", "syntax", "an anchor takes no options", "on a pass"},
 	{"all<flag>«<»count=1>", "syntax", "one pair of brackets", "join the options"},
 	{"cse«\x00»", "encoding", "NUL byte", "UTF-16"},

@@ -6,7 +6,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // heldPipeline lints a string that the tool will parse as a pipeline. Its value
@@ -33,7 +32,7 @@ func (r *Resolver) heldPipeline(f *model.Field, in report.Span, depth int) model
 // on more than its text. It must not go by our tree: after a mistake, the tool may
 // run what we took for a comment or for a value.
 func mentionsInputs(text string, table model.Table) bool {
-	separates := func(c rune) bool { return c != '-' && !syntax.IsName(string(c)) }
+	separates := func(c rune) bool { return strings.ContainsRune(",(){}<>=\"' \t\n\v\f\r", c) }
 	for _, word := range strings.FieldsFunc(text, separates) {
 		entry := table.Lookup(word)
 		if entry != nil && slices.ContainsFunc(entry.Fields, func(f *model.Field) bool { return f.HasInputs() || f.Nests() }) {

@@ -41,7 +41,7 @@ func (c shapeCheck) start(e, previous *Element) bool {
 		return false
 	case noComma && previous.Broken && !strings.Contains(c.Source[previous.Span().End:e.Name.Start], "\n"):
 		return false // more of the same slip, such as the words of a `#` comment
-	case name == "" && e.Body == nil:
+	case name == "" && (e.Body == nil || len(e.Groups) > 0):
 		c.nameless(e, noComma)
 		return false
 	case !IsName(name) && OddName(c.list, e.Name):
