@@ -18,8 +18,8 @@ func (a *app) catalogDiffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "List what changed between two releases",
-		Long: `List the passes and options that were removed or added between two catalogs, likely
-renames, and changed defaults, types, anchors and marks. It exits with 0 whatever it finds.
+		Long: `List the passes and options that were removed or added between two catalogs, what takes
+their place, and changed defaults, types, anchors and marks. It exits with 0 whatever it finds.
 
 To see only what affects your files, use "pipeopt check --from OLD".`,
 		Example: `  pipeopt catalog diff mlir-19 mlir-22
@@ -81,6 +81,7 @@ func (d *catalogDiff) write(out *console.Stream) {
 	}{
 		{"Removed passes", upgrade.Removed, false},
 		{"Removed options", upgrade.Removed, true},
+		{"Passes whose job changed", upgrade.Job, false},
 		{"Changed defaults", upgrade.Default, true},
 		{"Changed types", upgrade.Type, true},
 		{"Changed enum values", upgrade.Values, true},
@@ -123,9 +124,14 @@ func catalogChangeRow(c upgrade.Change) console.Row {
 	var detail string
 	switch c.Kind {
 	case upgrade.Removed:
-		detail = labelled("likely renamed to ", c.New)
+		detail = cmp.Or(c.Advice, labelled("likely renamed to ", c.New))
 	case upgrade.Added:
 		detail = labelled("likely renamed from ", c.Old)
+		if c.Advice != "" {
+			detail = "in place of " + c.Old
+		}
+	case upgrade.Job:
+		detail = c.Advice + "; add " + c.New
 	case upgrade.Values:
 		detail = strings.Trim(labelled("lost ", c.Old)+"; "+labelled("gained ", c.New), "; ")
 	case upgrade.Anchor:

@@ -7,6 +7,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
+	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -146,6 +147,9 @@ func (r *Resolver) isLLVMAdaptor(name string) bool {
 
 // nearestAnchor returns the operation that a name may have meant, or "".
 func (r *Resolver) nearestAnchor(name string) string {
+	if renamed := upgrade.RenamedAnchor(name); renamed != "" {
+		return renamed
+	}
 	known := slices.Concat(upstreamAnchors, model.Anchors(r.table))
 	if near := slices.IndexFunc(known, func(op string) bool { return suggest.Distance(name, op, 1) <= 1 }); near >= 0 {
 		return known[near]

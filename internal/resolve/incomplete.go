@@ -104,6 +104,10 @@ func (r *Resolver) warnLacking(at report.Span, pass, option, what string, known 
 	d.Pass = pass
 	d.Option = option
 	d.Hint = "the catalog is incomplete, and C++ may declare it"
+	if m, found := r.retired(pass, option, ""); found {
+		d.Hint = "if MLIR's former one was meant: " + m.Hint()
+		return
+	}
 	if meant := nearMiss(at.In(r.src), known()); meant != "" {
 		d.Code = report.NearMiss
 		d.Hint = "did you mean " + printable.Quote(meant) + "?"

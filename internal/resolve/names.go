@@ -49,6 +49,9 @@ func (r *Resolver) unknownPass(e *syntax.Element, anchor string) {
 		return
 	}
 	d.Pass = name
+	if r.explainRetiredPass(d, e.Name) {
+		return
+	}
 	pass, options, assigns := strings.Cut(name, "=")
 	switch entry := r.table.Lookup(pass); {
 	case assigns && entry != nil && len(e.Groups) == 0 && r.accepts(entry, entry.Schema, options):
@@ -105,6 +108,9 @@ func (r *Resolver) lintPassName(entry *model.Entry, at report.Span) {
 		d := r.list.Warnf(at, report.NotInTool, "the catalog's tool has no pass `%s`", entry.Name)
 		d.Pass = entry.Name
 		d.Hint = "it is read as an inner pass of the built-in system " + system + ", which only that compiler runs"
+		if m, found := r.retired(entry.Name, "", ""); found {
+			d.Hint += "; if MLIR's former pass was meant: " + m.Hint()
+		}
 	}
 }
 

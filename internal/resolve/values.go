@@ -64,6 +64,9 @@ func (r *Resolver) options(schema *model.Schema, group *syntax.Group, depth int)
 			continue
 		}
 		f := schema.Lookup(name)
+		if r.refuseRetiredOption(f, group, i) {
+			continue
+		}
 		if f == nil {
 			r.unknownOption(schema, option)
 		}

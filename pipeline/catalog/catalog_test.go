@@ -28,7 +28,9 @@ func keyOf(c *catalog.Catalog, spec string, parts ...pipeline.KeyPart) (pipeline
 	return p.Key(parts...)
 }
 
-func withPass(pass string) string { return `{"format": 1, "tool": "t", "passes": [` + pass + `]}` }
+func withPass(pass string) string {
+	return `{"format": 2, "tool": "t", "rules": "mlir-20", "passes": [` + pass + `]}`
+}
 
 func withOption(option string) string { return withPass(`{"name": "p", "options": [` + option + `]}`) }
 

@@ -4,7 +4,7 @@ package report
 func Codes() []Code {
 	return []Code{
 		Advice, BadAnchor, BadConfig, BadFlag, BadPart, BadRunLine, BadValue, BelowZ16, ChangedDefault,
-		ChangedMeaning, ChangedNesting, CommaInValue, Cycle, Deprecated, DroppedPipeline, Empty, EmptyKey, EmptyValue,
+		ChangedJob, ChangedMeaning, ChangedNesting, CommaInValue, Cycle, Deprecated, DroppedPipeline, Empty, EmptyKey, EmptyValue,
 		Encoding, IgnoredValue, Invalid, LegacyFlags, Limit, NearMiss, NeedsHost, NoFlagForm, NoImplementation, NoKey,
 		NoSpace, NotAFlag, NotInCatalog, NotInTool, NotMLIR, NotOpt, Octal, OddCharacter, OutOfRange, OuterAnchor,
 		Overridden, PassFailed, PipelineString, RemovedPass, RepeatedAnchor, RepeatedOption, Required, SkippedSection,

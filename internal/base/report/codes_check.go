@@ -9,6 +9,7 @@ const (
 	ChangedDefault Code = "changed-default"
 	ChangedMeaning Code = "changed-meaning"
 	ChangedNesting Code = "changed-nesting"
+	ChangedJob     Code = "changed-job"
 	RemovedPass    Code = "removed-pass"
 )
 

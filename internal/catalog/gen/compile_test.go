@@ -95,6 +95,9 @@ func sample(pkg string, o option) (value, text string) {
 }
 
 func TestGeneratedCodeBuildsWhatIsParsed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the Go compiler")
+	}
 	root := testenv.Root(t)
 	m := &userModule{t: t, dir: t.TempDir()}
 	m.write("go.mod", strings.Replace(read(t, root, "go.mod"), module, "user", 1)+

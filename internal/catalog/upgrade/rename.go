@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +17,37 @@ const (
 	// nothing is a rename.
 	maxPairs = 250_000
 )
+
+// matching says what became of the names that are gone.
+type matching struct {
+	added            []string
+	newName, oldName map[string]string
+	advice           map[string]string // by old name, for those that the table knows
+}
+
+// match asks the table of migrations about each name that is gone, and guesses the rest.
+func match(gone, added []string, retired func(string) (Migration, bool), likeness func(gone, added string) float64) matching {
+	m := matching{added: added, newName: map[string]string{}, oldName: map[string]string{}, advice: map[string]string{}}
+	var unexplained []string
+	for _, name := range gone {
+		row, known := retired(name)
+		isRename := row.New != "" && row.New == row.NewName()
+		if !known || isRename && !slices.Contains(added, row.New) {
+			unexplained = append(unexplained, name)
+			continue
+		}
+		m.advice[name] = row.Hint()
+		if isRename {
+			m.newName[name] = row.New
+			m.oldName[row.New] = name
+		}
+	}
+	unclaimed := slices.DeleteFunc(slices.Clone(added), func(name string) bool { return m.oldName[name] != "" })
+	newName, oldName := renames(unexplained, unclaimed, likeness)
+	maps.Copy(m.newName, newName)
+	maps.Copy(m.oldName, oldName)
+	return m
+}
 
 // renames pairs names that are gone with new ones, the most alike first.
 func renames(gone, added []string, likeness func(gone, added string) float64) (newName, oldName map[string]string) {

@@ -24,6 +24,7 @@ const (
 	Anchor     Kind = "anchor"     // Old or New is empty for "anywhere"
 	Scheduling Kind = "scheduling" // the anchors that it cannot be scheduled on
 	Role       Kind = "role"       // "pass" or "pipeline"
+	Job        Kind = "job"        // New lists the passes that now do a part of its work
 )
 
 // Change is one difference. Old and New are for people, and not yet escaped.
@@ -33,6 +34,10 @@ type Change struct {
 	Option string `json:"option,omitempty"` // likewise; empty if the pass itself changed
 	Old    string `json:"old,omitempty"`
 	New    string `json:"new,omitempty"`
+
+	// Advice is what the table of migrations says of the change. Where it is set, the
+	// other name of a Removed or an Added is no guess.
+	Advice string `json:"advice,omitempty"`
 }
 
 // Diff is the changes between two catalogs, sorted by pass. A likely rename is both
@@ -41,21 +46,29 @@ type Diff []Change
 
 // Compare returns what changes from one catalog to the other.
 func Compare(from, to model.Table) Diff {
-	gone, added := only(from.Names(), to.Names()), only(to.Names(), from.Names())
-	newName, oldName := renames(gone, added, func(a, b string) float64 { return entryLikeness(from.Lookup(a), to.Lookup(b)) })
+	release := ReleaseOf(to)
+	passes := match(only(from.Names(), to.Names()), only(to.Names(), from.Names()),
+		func(name string) (Migration, bool) { return Retired(name, "", "", release) },
+		func(a, b string) float64 { return entryLikeness(from.Lookup(a), to.Lookup(b)) })
 	var d Diff
 	for _, name := range from.Names() {
 		after := to.Lookup(name)
 		if after == nil {
-			d = append(d, Change{Kind: Removed, Pass: name, New: newName[name]})
-			after = to.Lookup(newName[name])
+			d = append(d, Change{Kind: Removed, Pass: name, New: passes.newName[name], Advice: passes.advice[name]})
+			after = to.Lookup(passes.newName[name])
 		}
 		if after != nil {
-			d = append(d, compareEntries(from.Lookup(name), after)...)
+			d = append(d, compareEntries(from.Lookup(name), after, release)...)
 		}
 	}
-	for _, name := range added {
-		d = append(d, Change{Kind: Added, Pass: name, Old: oldName[name]})
+	for _, name := range passes.added {
+		old := passes.oldName[name]
+		d = append(d, Change{Kind: Added, Pass: name, Old: old, Advice: passes.advice[old]})
+	}
+	for _, job := range JobChanges(ReleaseOf(from), release) {
+		if from.Lookup(job.Pass) != nil && to.Lookup(job.Pass) != nil {
+			d = append(d, Change{Kind: Job, Pass: job.Pass, New: set(job.Add), Advice: "it no longer " + job.Work})
+		}
 	}
 	slices.SortStableFunc(d, func(a, b Change) int { return strings.Compare(a.Pass, b.Pass) })
 	return d
@@ -83,7 +96,7 @@ func (c *changes) compare(kind Kind, before, after string) {
 	}
 }
 
-func compareEntries(before, after *model.Entry) []Change {
+func compareEntries(before, after *model.Entry, release int) []Change {
 	c := changes{pass: before.Name}
 	c.compare(Role, role(before), role(after))
 	c.compare(Anchor, before.RunsOn(), after.RunsOn())
@@ -91,27 +104,31 @@ func compareEntries(before, after *model.Entry) []Change {
 		c.compare(Scheduling, set(before.Unschedulable), set(after.Unschedulable))
 	}
 
-	gone, added := only(before.Names(), after.Names()), only(after.Names(), before.Names())
-	newName, oldName := renames(gone, added, func(a, b string) float64 { return optionLikeness(before.Lookup(a), after.Lookup(b)) })
+	options := match(only(before.Names(), after.Names()), only(after.Names(), before.Names()),
+		func(name string) (Migration, bool) { return Retired(after.Name, name, "", release) },
+		func(a, b string) float64 { return optionLikeness(before.Lookup(a), after.Lookup(b)) })
 	for _, f := range before.Fields {
 		c.option = f.Name
 		g := after.Lookup(f.Name)
 		if g == nil {
-			c.list = append(c.list, Change{Kind: Removed, Pass: c.pass, Option: f.Name, New: newName[f.Name]})
-			g = after.Lookup(newName[f.Name])
+			c.list = append(c.list, Change{Kind: Removed, Pass: c.pass, Option: f.Name, New: options.newName[f.Name], Advice: options.advice[f.Name]})
+			g = after.Lookup(options.newName[f.Name])
 		}
 		if g != nil {
 			c.compareOptions(f, g)
 		}
 	}
-	for _, name := range added {
-		c.list = append(c.list, Change{Kind: Added, Pass: c.pass, Option: name, Old: oldName[name]})
+	for _, name := range options.added {
+		old := options.oldName[name]
+		c.list = append(c.list, Change{Kind: Added, Pass: c.pass, Option: name, Old: old, Advice: options.advice[old]})
 	}
 	return c.list
 }
 
 func (c *changes) compareOptions(f, g *model.Field) {
-	c.compare(Type, f.Type(), g.Type())
+	if f.Kind != model.Unknown && g.Kind != model.Unknown { // else it may well be the same
+		c.compare(Type, f.Type(), g.Type())
+	}
 	if f.Kind == model.Enum && g.Kind == model.Enum {
 		c.compare(Values, set(only(f.Enum, g.Enum)), set(only(g.Enum, f.Enum)))
 	}

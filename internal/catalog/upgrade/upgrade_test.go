@@ -29,9 +29,10 @@ func TestFromRelease19To22(t *testing.T) {
 		t.Errorf("%d passes and %d options are gone and %d defaults changed, want 12, 8 and 4", passes, options, defaults)
 	}
 	for _, want := range []upgrade.Change{
-		{Kind: upgrade.Removed, Pass: "finalizing-bufferize"},
-		{Kind: upgrade.Removed, Pass: "affine-loop-unroll", Option: "unroll-full"},
-		{Kind: upgrade.Removed, Pass: "affine-loop-fusion", Option: "fusion-maximal", New: "maximal"},
+		{Kind: upgrade.Removed, Pass: "mesh-spmdization", New: "shard-partition", Advice: "its new name is `shard-partition`; the dialect `mesh` is now `shard`"},
+		{Kind: upgrade.Job, Pass: "convert-func-to-llvm", New: "convert-arith-to-llvm, convert-cf-to-llvm", Advice: "it no longer lowers the dialects `arith` and `cf`"},
+		{Kind: upgrade.Removed, Pass: "affine-loop-unroll", Option: "unroll-full", Advice: "write `unroll-factor=-1`"},
+		{Kind: upgrade.Removed, Pass: "affine-loop-fusion", Option: "fusion-maximal", New: "maximal", Advice: "its new name is `maximal`"},
 		{Kind: upgrade.Default, Pass: "affine-data-copy-generate", Option: "generate-dma", Old: "true", New: "false"},
 	} {
 		if got := d.Of(want.Pass); !slices.Contains(got, want) {
@@ -52,11 +53,12 @@ func TestCompare(t *testing.T) {
 		before, after string
 		want          upgrade.Diff
 	}{
-		"help alone":            {`{"name": "p", "help": "a"}`, `{"name": "p", "help": "b"}`, nil},
-		"spelling of a default": {option(`"type": "int8", "default": "0x10"`), option(`"type": "int8", "default": 16`), nil},
-		"default becomes known": {option(`"type": "int8"`), option(`"type": "int8", "default": 1`), nil},
-		"order of an enum":      {option(`"type": "enum", "values": ["a", "b"]`), option(`"type": "enum", "values": ["b", "a"]`), nil},
-		"unrelated names":       {`{"name": "a-b"}`, `{"name": "a-c"}`, upgrade.Diff{{Kind: upgrade.Removed, Pass: "a-b"}, {Kind: upgrade.Added, Pass: "a-c"}}},
+		"help alone":                 {`{"name": "p", "help": "a"}`, `{"name": "p", "help": "b"}`, nil},
+		"spelling of a default":      {option(`"type": "int8", "default": "0x10"`), option(`"type": "int8", "default": 16`), nil},
+		"default becomes known":      {option(`"type": "int8"`), option(`"type": "int8", "default": 1`), nil},
+		"order of an enum":           {option(`"type": "enum", "values": ["a", "b"]`), option(`"type": "enum", "values": ["b", "a"]`), nil},
+		"a type that one side lacks": {`{"name": "p", "options": [{"name": "o", "type": "bool"}]}`, `{"name": "p", "options": [{"name": "o", "type": "unknown"}]}`, nil},
+		"unrelated names":            {`{"name": "a-b"}`, `{"name": "a-c"}`, upgrade.Diff{{Kind: upgrade.Removed, Pass: "a-b"}, {Kind: upgrade.Added, Pass: "a-c"}}},
 		"commas move in a list": {
 			option(`"type": "string", "list": true, "default": ["a", "b"]`), option(`"type": "string", "list": true, "default": ["a,b"]`),
 			upgrade.Diff{{Kind: upgrade.Default, Pass: "p", Option: "o", Old: "a,b", New: `"a,b"`}},

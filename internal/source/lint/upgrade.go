@@ -20,10 +20,18 @@ import (
 type upgradeCheck struct {
 	from, to string
 	changes  upgrade.Diff
+	jobs     []upgrade.JobChange
 }
 
 func newUpgradeCheck(from, to Release) *upgradeCheck {
-	return &upgradeCheck{from.Name, to.Name, upgrade.Compare(model.TableOf(from.Catalog), model.TableOf(to.Catalog))}
+	before := model.TableOf(from.Catalog)
+	after := model.TableOf(to.Catalog)
+	return &upgradeCheck{
+		from:    from.Name,
+		to:      to.Name,
+		changes: upgrade.Compare(before, after),
+		jobs:    upgrade.JobChanges(upgrade.ReleaseOf(before), upgrade.ReleaseOf(after)),
+	}
 }
 
 // use is a pass as one release reads it.
@@ -55,13 +63,20 @@ func (u *upgradeCheck) review(s subject, after []*model.Node, found []diag.Diagn
 		}
 		for _, c := range u.changes.Of(n.Name) {
 			d, due := u.effect(c, use{n, parent}, now[n.At], s.nested && !s.ownRoot)
+			if due && c.Kind == upgrade.Default && upgrade.DefaultCanBeKept(c.Pass, c.Option) && now[n.At].Node != nil {
+				d.Edit = s.addOption(n, c.Option+"="+c.Old)
+			}
 			explained := c.Kind == upgrade.Anchor && hasAt(raised, n.At.Start)
 			if due && !explained {
 				d.Pass, d.Option = c.Pass, c.Option
 				found = append(found, d)
 			}
 		}
+		found = append(found, u.rereadValues(use{n, parent}, now[n.At])...)
 	})
+	if s.partial == nil { // else the rest may do the work
+		found = append(found, u.changedJobs(s, before, after)...)
+	}
 	return found
 }
 
@@ -101,6 +116,38 @@ func (u *upgradeCheck) effect(c upgrade.Change, before, after use, nested bool) 
 		return d, before.parent != after.parent
 	}
 	return d, false
+}
+
+// rereadValues warns of the values that the two releases take apart differently.
+func (u *upgradeCheck) rereadValues(before, after use) []diag.Diagnostic {
+	if after.Node == nil || before.Entry.ValueRules == after.Entry.ValueRules {
+		return nil
+	}
+	var found []diag.Diagnostic
+	for i, f := range before.Entry.Fields {
+		g := after.Entry.Lookup(f.Name)
+		if g == nil || g.Type() != f.Type() || f.Nests() || before.Values[i].Equal(after.Values[g.Index]) {
+			continue
+		}
+		d := warning(before.At, report.ChangedMeaning, fmt.Sprintf("the value of `%s` of `%s` is %s in %s but %s in %s",
+			f.Name, before.Name, itemsOf(f, before.Values[i]), u.from, itemsOf(g, after.Values[g.Index]), u.to))
+		d.Pass = before.Name
+		d.Option = f.Name
+		d.Hint = "the two releases treat quotes, braces and white space in a value differently"
+		found = append(found, d)
+	}
+	return found
+}
+
+func itemsOf(f *model.Field, v model.Value) string {
+	var items []string
+	for _, item := range f.Each(v) {
+		items = append(items, printable.Quote(item.Text))
+	}
+	if f.List {
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return strings.Join(items, " ")
 }
 
 // value returns the text of an option, if it is given.
@@ -143,9 +190,7 @@ func (u *upgradeCheck) explain(d *diag.Diagnostic) {
 		switch {
 		case is(upgrade.Removed, report.UnknownPass, report.UnknownOption):
 			cause = printable.Quote(cmp.Or(c.Option, c.Pass)) + " exists in " + u.from + " but not in " + u.to
-			if c.New != "" {
-				d.Hint = "its new name is likely " + printable.Quote(c.New)
-			}
+			u.mendRemoved(d, c)
 		case is(upgrade.Type, report.BadValue, report.OutOfRange):
 			cause = "its type in " + u.from + " was " + c.Old
 		case is(upgrade.Values, report.BadValue) && c.Old != "":
@@ -160,5 +205,19 @@ func (u *upgradeCheck) explain(d *diag.Diagnostic) {
 		}
 		d.Hint = strings.TrimSuffix(cause+"; "+d.Hint, "; ")
 		return
+	}
+}
+
+// mendRemoved says what became of the pass or option that d is about.
+func (u *upgradeCheck) mendRemoved(d *diag.Diagnostic, c upgrade.Change) {
+	switch {
+	case c.Advice == "" && c.New != "":
+		d.Hint = "its new name is likely " + printable.Quote(c.New)
+	case c.Advice != "" && c.Option == "": // the resolver knows the value of an option, and has done better
+		d.Hint = c.Advice
+		m, _ := upgrade.Retired(c.Pass, "", "", 0)
+		if m.Certain {
+			d.Edit = report.Replace(report.Span{Start: d.Start.Offset, End: d.End.Offset}, c.New)
+		}
 	}
 }
