@@ -138,6 +138,14 @@ func TestKeysAndPipelinesMarshal(t *testing.T) {
 	// No registry has said which files and versions a decoded pipeline depends on.
 	_, err := back.Passes.Key()
 	wantError(t, err, "was decoded")
+	edited := must(back.Passes.Rewrite(func(s pipeline.Step) []pipeline.Element {
+		if s.Kind() == pipeline.KindPass {
+			s = must(s.Set("cpu", "y"))(t)
+		}
+		return []pipeline.Element{s}
+	}))(t)
+	_, err = edited.Key()
+	wantError(t, err, "was decoded")
 	o := all.New()
 	o.Then.Set(back.Passes)
 	_, err = all.Hash(&o)

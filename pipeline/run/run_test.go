@@ -148,6 +148,19 @@ func TestImplicitNesting(t *testing.T) {
 	}
 }
 
+func TestEditsAreHeldToTheNesting(t *testing.T) {
+	c := newCompiler()
+	_, err := must(c.registry.Parse("func(fold)")).Rewrite(func(s pipeline.Step) []pipeline.Element {
+		if s.Name() == "fold" {
+			return []pipeline.Element{s, unroll}
+		}
+		return []pipeline.Element{s}
+	})
+	if err == nil || !strings.Contains(err.Error(), "nest it: `loop(unroll)`") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestPipelineFromElsewhereIsCheckedFirst(t *testing.T) {
 	c := newCompiler()
 	namesake := plain("verify", "")
