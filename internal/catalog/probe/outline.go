@@ -49,7 +49,7 @@ func ReadOutline(ctx context.Context, path string) (Outline, error) {
 func typeInHelp(f *model.Field) string {
 	switch f.Kind {
 	case model.Int, model.Uint:
-		return fmt.Sprint(f.Kind, f.Bits)
+		return fmt.Sprintf("%s%d", f.Kind, f.Bits)
 	case model.Enum:
 		return "enum:" + strings.ReplaceAll(strings.Join(slices.Sorted(slices.Values(f.Enum)), "|"), " ", "_")
 	}

@@ -117,7 +117,7 @@ func (j *job) findCatalog() (*catalog.Catalog, probe.Outline) {
 
 // outline returns what the tool says of itself, or "" if it will not say.
 func (t *tool) outline() probe.Outline {
-	text, _ := t.identity.Remember("outline 1", func() (string, error) {
+	text, _ := t.identity.Remember("outline 2", func() (string, error) {
 		path, err := process.Find(t.name)
 		if err != nil {
 			return "", err
