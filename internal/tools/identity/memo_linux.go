@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -119,15 +118,22 @@ func (m memo) entry(s stamp, sum string) string {
 	return fmt.Sprintf("%s %x\n", sum, sha256.Sum256(fmt.Appendf(nil, "%d %s %v %s", entryFormat, m.boot, s, sum)))
 }
 
+// load runs some twenty times for each cache hit, so it avoids the six further
+// system calls that an os.File would make.
 func (m memo) load(s stamp) (string, bool) {
-	file, _, err := openRegular(m.entryPath(s))
+	fd, err := syscall.Open(m.entryPath(s), syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return "", false
 	}
-	defer file.Close()
-	entry, err := io.ReadAll(io.LimitReader(file, 3*digestLength))
-	sum, _, _ := strings.Cut(string(entry), " ")
-	return sum, err == nil && string(entry) == m.entry(s, sum)
+	defer func() { _ = syscall.Close(fd) }()
+	var buffer [3 * digestLength]byte
+	n, err := syscall.Read(fd, buffer[:])
+	if err != nil {
+		return "", false
+	}
+	entry := string(buffer[:n])
+	sum, _, _ := strings.Cut(entry, " ")
+	return sum, entry == m.entry(s, sum)
 }
 
 func (m memo) store(s stamp, sum string) error {
