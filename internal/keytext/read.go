@@ -1,10 +1,10 @@
 package keytext
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -32,7 +32,7 @@ const (
 
 // lineShape is loose about names and values. It is there to catch damage, such as
 // a line that a terminal has wrapped or a log has cut.
-var lineShape = regexp.MustCompile(`^(?:anchor \S+(?: ` + quoted + `)?|(?:pass|pipeline) \S+ (?:tool|version) ` + quoted +
+var lineShape = lazy.Regexp(`^(?:anchor \S+(?: ` + quoted + `)?|(?:pass|pipeline) \S+ (?:tool|version) ` + quoted +
 	`|unknown ` + quoted + ` ` + quoted + `|(?:option|default) \S+(?: = ` + literal + `)?|unset \S+|item` +
 	`|(?:file|folder) ` + quoted + ` ` + digest + `|part ` + quoted + ` \S.*)$`)
 
@@ -80,7 +80,7 @@ func Restore(text, name string) (string, error) {
 			list.Errorf(at, report.Syntax, "a key text is indented by two spaces a level").Hint = again
 		case indent/2 > maxDepth:
 			syntax.TooDeep(&list, at)
-		case !lineShape.MatchString(content):
+		case !lineShape().MatchString(content):
 			list.Errorf(at, report.Syntax, "this is no line of a key text").Hint = again
 		default:
 			out.WriteString(line)
