@@ -114,8 +114,6 @@ func TestVariablesAreBounded(t *testing.T) {
 	}
 }
 
-// FuzzLanguages checks that every byte found has a place in the file, and that
-// a byte which is there as it stands is traced to itself.
 func FuzzLanguages(f *testing.F) {
 	names := []string{"a.sh", "Makefile", "a.cmake", "a.py", "BUILD", "a.cpp", "a.yaml"}
 	for _, c := range programCases {
@@ -123,22 +121,40 @@ func FuzzLanguages(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, program string) {
 		for _, name := range names {
-			LanguageOf(name, "")(Whole(program), func(item Item) {
-				for _, word := range append(item.Args, item.Text) {
-					for i := range min(word.Len(), 200) {
-						d := placed(word.Text, i, i+1)
-						if d.Start.Line == 0 || d.Start.Offset > d.End.Offset || d.End.Offset > len(program) {
-							t.Fatalf("%s: byte %d of %q lies at %v to %v", name, i, word, d.Start, d.End)
-						}
-					}
-					for _, span := range word.Spans() {
-						spelt := span.In(program)
-						if !strings.ContainsAny(spelt, "\\${}'\r") && !strings.Contains(word.String(), spelt) {
-							t.Fatalf("%s: %q is traced to %q", name, word, spelt)
-						}
-					}
-				}
-			})
+			checkPlaces(t, name, program)
 		}
 	})
+}
+
+// checkPlaces checks that every byte found has a place in the file, and that a
+// byte which is there as it stands is traced to itself.
+func checkPlaces(t *testing.T, name, program string) {
+	LanguageOf(name, "")(Whole(program), func(item Item) {
+		for _, word := range append(item.Args, item.Text) {
+			for i := range min(word.Len(), 200) {
+				d := placed(word.Text, i, i+1)
+				if d.Start.Line == 0 || d.Start.Offset > d.End.Offset || d.End.Offset > len(program) {
+					t.Fatalf("%s: byte %d of %q lies at %v to %v", name, i, word, d.Start, d.End)
+				}
+			}
+			for _, span := range word.Spans() {
+				spelt := span.In(program)
+				if !strings.ContainsAny(spelt, "\\${}'\r") && !strings.Contains(word.String(), spelt) {
+					t.Fatalf("%s: %q is traced to %q", name, word, spelt)
+				}
+			}
+		}
+	})
+}
+
+// TestDamagedPrograms cuts each program short, and drops each of its bytes.
+func TestDamagedPrograms(t *testing.T) {
+	for _, c := range programCases {
+		for at := range len(c.text) {
+			if c.file != "run" {
+				checkPlaces(t, c.file, c.text[:at])
+				checkPlaces(t, c.file, c.text[:at]+c.text[at+1:])
+			}
+		}
+	}
 }

@@ -24,8 +24,9 @@ var (
 
 // workflow finds the scripts and the pipelines of a YAML file.
 type workflow struct {
-	text  origin.Text
-	visit func(Item)
+	text       origin.Text
+	visit      func(Item)
+	*variables // of the current script, with one bound on expansion for the whole file
 
 	// The last place looked up. Nodes mostly come in order, and a line may be long.
 	lineStarts           []int
@@ -36,7 +37,7 @@ type workflow struct {
 type environment map[string]origin.Text
 
 func readYAML(t origin.Text, visit func(Item)) {
-	w := workflow{text: t, visit: visit, lineStarts: []int{0}}
+	w := workflow{text: t, visit: visit, variables: newVariables(), lineStarts: []int{0}}
 	for at, r := range t.String() {
 		if strings.ContainsRune("\n\u0085\u2028\u2029", r) {
 			w.lineStarts = append(w.lineStarts, at+utf8.RuneLen(r))
@@ -127,7 +128,8 @@ func isArgumentList(n *yaml.Node) bool {
 }
 
 func (w *workflow) shell(env environment) *shell {
-	s := &shell{visit: w.visit, variables: newVariables()}
+	clear(w.byName)
+	s := &shell{visit: w.visit, variables: w.variables}
 	for name, value := range env {
 		s.set(name, value)
 	}
@@ -189,7 +191,8 @@ func (w *workflow) scalar(n *yaml.Node, env environment) origin.Text {
 		reference := value.Slice(match[0], done)
 		path := strings.Trim(reference.String(), "${}<> ")
 		name, isVariable := strings.CutPrefix(path, "env.")
-		if known := env[name]; isVariable && known.Len() > 0 && b.Len() < maxLine {
+		if known := env[name]; isVariable && known.Len() > 0 && w.expanded < maxExpanded {
+			w.expanded += known.Weight()
 			b.Add(known)
 		} else {
 			b.Add(unknownValue(path[strings.LastIndexByte(path, '.')+1:], reference))

@@ -57,7 +57,7 @@ func (f *file) holdsPipeline(inv invocation, t *tool) bool {
 	if _, whole := inv.Last(cmdline.Pipeline); whole {
 		return true
 	}
-	if t != nil || inv.Family == cmdline.MLIROpt {
+	if t != nil && t.Catalog != nil || inv.Family == cmdline.MLIROpt {
 		_, vague := inv.vague()
 		hidesFlag := slices.ContainsFunc(inv.All(cmdline.Input), func(arg cmdline.Arg) bool { return isFlagAsInput(arg.Value) })
 		return vague || hidesFlag || inv.All(cmdline.Pass, cmdline.Unknown) != nil
@@ -116,7 +116,7 @@ func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
 		f.judgeOpt(inv, t, why)
 		return
 	}
-	if stray, found := inv.stray(model.TableOf(t.real.to)); found && why == nil {
+	if stray, found := inv.stray(model.TableOf(t.real.to)); found && why == nil && t.Catalog != nil {
 		d := failure(report.Span{End: stray.Len()}, report.BadFlag, "the tool takes "+printable.Quote(stray.String())+" for an input file")
 		d.Hint = `a pass's options need quotes, as in --pass="a=1 b=2", and the tool reads one input`
 		if strings.HasPrefix(stray.String(), "-") {
@@ -125,8 +125,8 @@ func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
 		f.conclude(stray.Text, []diag.Diagnostic{d}, nil)
 		return
 	}
-	lenient := why != nil || t.allowUnknown || t.Catalog == nil
-	words := inv.passWords(lenient || t.incomplete)
+	lenient := why != nil || t.allowUnknown
+	words := inv.passWords(lenient || t.incomplete || t.Catalog == nil)
 	if words == nil {
 		if why != nil { // otherwise all its flags are the tool's own
 			f.conclude(inv.item.Text.Text, nil, why)

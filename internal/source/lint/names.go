@@ -30,17 +30,21 @@ func (f *file) resolve(s subject) (nodes []*model.Node, found []diag.Diagnostic,
 			*unknownNames++
 		}
 	}
+	added := 0
 	walk(nodes, "", func(n *model.Node, _ string) {
 		switch {
 		case n.Anchor || n.Entry != nil || hasAt(found, n.At.Start):
+		case added == report.Most: // as many as the resolver would show
 		case !s.lenient && !t.incomplete:
+			added++
 			found = append(found, unknownPass(n.Name, n.At))
 		default:
 			if why == nil {
 				why = &doubt{UnknownPass, printable.Quote(n.Name) + " is not in " + t.Name}
 			}
-			if d, near := nearMiss(s, n); near && suggests {
-				found = append(found, d)
+			if s.nearMisses && *unknownNames < mostSuggestions {
+				*unknownNames++
+				found = append(found, nearMiss(s, n)...)
 			}
 		}
 	})
@@ -65,20 +69,17 @@ func unknownPass(name string, at report.Span) diag.Diagnostic {
 }
 
 // nearMiss warns of a pass that may be the project's own, but looks like a slip of the pen.
-func nearMiss(s subject, n *model.Node) (d diag.Diagnostic, near bool) {
-	if !s.nearMisses || n.At.Start < 0 {
-		return d, false
-	}
+func nearMiss(s subject, n *model.Node) []diag.Diagnostic {
 	limit := min(1+len(n.Name)/20, 2)
 	for _, name := range model.TableOf(s.to).Names() {
-		if suggest.Distance(n.Name, name, limit) <= limit {
-			d = warning(n.At, report.NearMiss, printable.Quote(n.Name)+" is not in "+s.tool.Name)
+		if n.At.Start >= 0 && suggest.Distance(n.Name, name, limit) <= limit {
+			d := warning(n.At, report.NearMiss, printable.Quote(n.Name)+" is not in "+s.tool.Name)
 			d.Pass = n.Name
 			d.Hint = "did you mean " + printable.Quote(name) + "?"
-			return d, true
+			return []diag.Diagnostic{d}
 		}
 	}
-	return d, false
+	return nil
 }
 
 // lostPasses returns an error for each use of a pass that the upgrade removes.

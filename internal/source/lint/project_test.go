@@ -158,3 +158,17 @@ allow-unknown = true
 		}
 	}
 }
+
+func TestRegistryAlone(t *testing.T) {
+	own := Release{Name: "cc", Registry: catalogOf(t, "a", "", `{"name": "fold"}`).Registry}
+	r := record(t, Config{})
+	config := r.config
+	config.Release = own
+	config.Programs = []string{"cc"}
+	config.Load = nil
+	r.Checker = New(config)
+	r.Stream("a.sh", strings.NewReader("cc a b -O2 -p x\ncc a b -g --pass-pipeline=fold\ncc --pass-pipeline=fodl"))
+	if got := strings.Join(r.sketch, ", "); got != "unknown-pass@fodl" || r.Summary.Passed != 1 {
+		t.Errorf("got %s, %+v", got, r.Summary)
+	}
+}

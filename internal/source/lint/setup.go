@@ -118,7 +118,7 @@ func (c *Checker) addTools(s *setup) error {
 		}
 	}
 	s.tools = append(slices.Clone(s.declared), s.standard)
-	if s.literals == nil && (c.config.Chosen || release.Catalog == nil) && len(s.declared) == 0 && !release.IsLLVM() {
+	if s.literals == nil && c.config.Chosen && len(s.declared) == 0 && !release.IsLLVM() {
 		s.literals = s.standard
 	}
 	return nil

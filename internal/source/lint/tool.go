@@ -75,6 +75,9 @@ func (c *Checker) newTool(release Release, from *Release, declared project.Tool)
 		}
 	}
 	t.reader.IsPass = t.hasPass
+	if release.Catalog == nil { // such a program has no flag for each pass
+		t.reader = cmdline.Tool{Family: cmdline.Other}
+	}
 	if release.IsLLVM() {
 		t.readAsOpt()
 	}
