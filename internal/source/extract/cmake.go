@@ -1,10 +1,10 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 )
 
@@ -22,9 +22,9 @@ var (
 	inCMakeQuotes = origin.Without("\"'\\$;\n")
 	inCMakeWord   = betweenFlags(origin.Without("\"'\\$;()# \t\n"))
 
-	longBracket  = regexp.MustCompile(`^\[(=*)\[`)
-	cmakeKeyword = regexp.MustCompile(`^[A-Z][A-Z_]+$`)
-	targetFile   = regexp.MustCompile(`^\$<TARGET_FILE:(?:\w+::)?([\w.-]+)>$`)
+	longBracket  = lazy.Regexp(`^\[(=*)\[`)
+	cmakeKeyword = lazy.Regexp(`^[A-Z][A-Z_]+$`)
+	targetFile   = lazy.Regexp(`^\$<TARGET_FILE:(?:\w+::)?([\w.-]+)>$`)
 )
 
 func readCMake(t origin.Text, visit func(Item)) {
@@ -64,7 +64,7 @@ func (c *cmake) bracketed() (text origin.Text, found bool) {
 	if !strings.HasPrefix(c.rest(), "[") {
 		return origin.Text{}, false
 	}
-	opening := longBracket.FindStringSubmatch(c.rest())
+	opening := longBracket().FindStringSubmatch(c.rest())
 	if opening == nil {
 		return origin.Text{}, false
 	}
@@ -163,7 +163,7 @@ func (c *cmake) reference(f *fieldList, quoted bool) int {
 	}
 	whole := c.text.Slice(c.at, c.at+length)
 	values := []origin.Text{unknownValue(strings.TrimLeft(rest[opening:length], "{"), whole)}
-	if target := targetFile.FindStringSubmatch(whole.String()); target != nil {
+	if target := targetFile().FindStringSubmatch(whole.String()); target != nil {
 		values[0] = supplied(target[1], whole)
 	} else if strings.HasPrefix(rest, "${") {
 		name := strings.TrimSuffix(rest[2:length], "}")
@@ -269,7 +269,7 @@ func (c *cmake) commands(args []Word, failureIsTested bool) {
 		arg := args[i]
 		switch text := arg.String(); {
 		case text == "ARGS":
-		case arg.Bare && cmakeKeyword.MatchString(text):
+		case arg.Bare && cmakeKeyword().MatchString(text):
 			finish(false)
 			running = text == "COMMAND"
 			in.hasStdin = false
@@ -282,7 +282,7 @@ func (c *cmake) commands(args []Word, failureIsTested bool) {
 		case strings.IndexAny(strings.TrimPrefix(text, "2"), "<>") == 0:
 		case len(words) == 2 && words[1].String() == "-E" && text == "env": // as in ${CMAKE_COMMAND} -E env
 			words = []Word{arg}
-		case strings.ContainsAny(text, `'\`) && !(len(words) > 0 && words[len(words)-1].String() == "-c"):
+		case strings.ContainsAny(text, `'\`) && (len(words) == 0 || words[len(words)-1].String() != "-c"):
 			// Whether a shell takes these out depends on the generator and on VERBATIM.
 			words = append(words, Word{Text: unknownValue("ARGS", arg.Text)})
 		default:

@@ -1,14 +1,14 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 )
 
-var rawStringStart = regexp.MustCompile(`^(?:u8)?R"([^\s()\\]{0,16})\(`)
+var rawStringStart = lazy.Regexp(`^(?:u8)?R"([^\s()\\]{0,16})\(`)
 
 // readCPP finds the string literals of C or C++ that hold pipelines.
 func readCPP(t origin.Text, visit func(Item)) {
@@ -52,7 +52,7 @@ func splitCPP(t origin.Text) *tokens {
 		rest := text[at:]
 		var raw []string
 		if rest[0] == 'R' || rest[0] == 'u' {
-			raw = rawStringStart.FindStringSubmatch(rest)
+			raw = rawStringStart().FindStringSubmatch(rest)
 		}
 		switch {
 		case strings.HasPrefix(rest, "//"):

@@ -2,9 +2,9 @@ package extract
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 )
 
@@ -16,8 +16,8 @@ const MaxProgram = 4 << 20
 type Language func(program origin.Text, visit func(Item))
 
 var (
-	shellShebang  = regexp.MustCompile(`^#!.*\b(ba|da|k|z)?sh\b`)
-	pythonShebang = regexp.MustCompile(`^#!.*\bpython`)
+	shellShebang  = lazy.Regexp(`^#!.*\b(ba|da|k|z)?sh\b`)
+	pythonShebang = lazy.Regexp(`^#!.*\bpython`)
 )
 
 // LanguageOf tells a file's language by its name or its first line, or returns nil.
@@ -47,9 +47,9 @@ func LanguageOf(path, firstLine string) Language {
 		return readCMake
 	case name == "BUILD":
 		return readBazel
-	case shellShebang.MatchString(firstLine):
+	case shellShebang().MatchString(firstLine):
 		return ShellCommands
-	case pythonShebang.MatchString(firstLine):
+	case pythonShebang().MatchString(firstLine):
 		return readPython
 	}
 	return nil

@@ -1,8 +1,9 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
 // conditions follows the XFAIL:, UNSUPPORTED: and REQUIRES: lines of a test.
@@ -44,11 +45,11 @@ const (
 	always
 )
 
-var conditionToken = regexp.MustCompile(`&&|\|\||(?:[-+=._a-zA-Z0-9]|\{\{.+?\}\})+|\S`)
+var conditionToken = lazy.Regexp(`&&|\|\||(?:[-+=._a-zA-Z0-9]|\{\{.+?\}\})+|\S`)
 
 // evaluate returns the truth of one of lit's boolean expressions.
 func evaluate(expression string) truth {
-	p := conditionParser{conditionToken.FindAllString(expression, -1)}
+	p := conditionParser{conditionToken().FindAllString(expression, -1)}
 	value := p.or()
 	if len(p.tokens) > 0 {
 		return sometimes

@@ -1,9 +1,9 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -35,7 +35,7 @@ type substitution struct {
 // configuredRank is the rank of what comes from lit's configuration.
 const configuredRank = -1
 
-var definedName = regexp.MustCompile(`^%\{[_a-zA-Z][-_:0-9a-zA-Z]*\}$`)
+var definedName = lazy.Regexp(`^%\{[_a-zA-Z][-_:0-9a-zA-Z]*\}$`)
 
 func (s *substitutions) earn(size int) { s.earned += growth * int64(size) }
 
@@ -49,7 +49,7 @@ func (s *substitutions) define(body origin.Text, held int, again bool) (problem 
 	switch {
 	case !ok:
 		return "this definition has no `=`"
-	case !definedName.MatchString(name):
+	case !definedName().MatchString(name):
 		return printable.Quote(name) + " is not of the form `%{name}`, with letters, digits, `-`, `_` and `:`"
 	case !again && (defined || configured):
 		problem = printable.Quote(name) + " is defined already, and only REDEFINE: may change it"

@@ -1,11 +1,11 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
@@ -22,9 +22,9 @@ type makefile struct {
 func newMakefile() *makefile { return &makefile{variables: newVariables(), open: map[string]bool{}} }
 
 var (
-	makeAssignment = regexp.MustCompile(`^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*(=|:{1,3}=|[?+!]=)[ \t]*`)
-	makeTargetOnly = regexp.MustCompile(`^[^=#]+:\s*(?:(?:export|override|private)\s+)*([\w.-]+)\s*[:?+!]*=`)
-	makeDirective  = regexp.MustCompile(`^\s*(?:(?:export|override)\s+)*(ifeq|ifneq|ifdef|ifndef|else|endif|define|endef)(?:$|[\s(]+([\w.-]*))`)
+	makeAssignment = lazy.Regexp(`^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*(=|:{1,3}=|[?+!]=)[ \t]*`)
+	makeTargetOnly = lazy.Regexp(`^[^=#]+:\s*(?:(?:export|override|private)\s+)*([\w.-]+)\s*[:?+!]*=`)
+	makeDirective  = lazy.Regexp(`^\s*(?:(?:export|override)\s+)*(ifeq|ifneq|ifdef|ifndef|else|endif|define|endef)(?:$|[\s(]+([\w.-]*))`)
 )
 
 func readMakefile(t origin.Text, visit func(Item)) {
@@ -39,16 +39,16 @@ func readMakefile(t origin.Text, visit func(Item)) {
 			m.recipes = append(m.recipes, continueRecipe(line))
 			continue
 		}
-		if directive := makeDirective.FindStringSubmatch(text); directive != nil {
+		if directive := makeDirective().FindStringSubmatch(text); directive != nil {
 			i += m.directive(directive[1], directive[2], lines[i+1:])
 			continue
 		}
 		line, _, _ = joinLines(line).Cut("#")
 		text = line.String()
-		if at := makeAssignment.FindStringSubmatchIndex(text); at != nil {
+		if at := makeAssignment().FindStringSubmatchIndex(text); at != nil {
 			m.assign(text[at[2]:at[3]], text[at[4]:at[5]], line.From(at[1]))
 			inRule = false
-		} else if local := makeTargetOnly.FindStringSubmatch(text); local != nil {
+		} else if local := makeTargetOnly().FindStringSubmatch(text); local != nil {
 			perTarget = append(perTarget, local[1])
 		} else if strings.Contains(text, ":") {
 			inRule = true

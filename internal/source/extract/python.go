@@ -1,10 +1,10 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
@@ -28,14 +28,14 @@ type python struct {
 type element struct{ first, last int }
 
 var (
-	upstreamBindings = regexp.MustCompile(`(?m)^\s*(?:from|import) mlir\b`)
-	passManagerName  = regexp.MustCompile(`(?i)^(?:\w+_)?(?:pm|pass_?manager)\d*$`)
-	expectsException = regexp.MustCompile(`^(?:try\s*:|with .*(?:[rR]aises|suppress))`)
-	fieldName        = regexp.MustCompile(`\{\w+\}`)
+	upstreamBindings = lazy.Regexp(`(?m)^\s*(?:from|import) mlir\b`)
+	passManagerName  = lazy.Regexp(`(?i)^(?:\w+_)?(?:pm|pass_?manager)\d*$`)
+	expectsException = lazy.Regexp(`^(?:try\s*:|with .*(?:[rR]aises|suppress))`)
+	fieldName        = lazy.Regexp(`\{\w+\}`)
 )
 
 func readPython(t origin.Text, visit func(Item)) {
-	p := python{visit: visit, upstream: upstreamBindings.MatchString(t.String())}
+	p := python{visit: visit, upstream: upstreamBindings().MatchString(t.String())}
 	p.read(t)
 }
 
@@ -107,7 +107,7 @@ func (p *python) statement(start int) {
 	indent := start - len(strings.TrimRight(text[:start], " \t"))
 	p.catching = slices.DeleteFunc(p.catching, func(open int) bool { return open >= indent })
 	line, _, _ := strings.Cut(text[start:], "\n")
-	if expectsException.MatchString(line) {
+	if expectsException().MatchString(line) {
 		p.catching = append(p.catching, indent)
 	}
 }
@@ -141,14 +141,14 @@ func (p *python) str(i int) {
 		p.shell(p.template(i))
 	default:
 		rooted := receiver == "PassManager" && function == "parse"
-		parsed := rooted || function == "add" && passManagerName.MatchString(receiver) && p.bindings
+		parsed := rooted || function == "add" && passManagerName().MatchString(receiver) && p.bindings
 		p.literal(i, parsed, rooted)
 	}
 }
 
 func (p *python) literal(i int, parsed, rooted bool) {
 	value := pipelineFlagValue(p.value(p.list[i]))
-	computed := p.isComputed(i) || !parsed && p.formats && fieldName.MatchString(value.String())
+	computed := p.isComputed(i) || !parsed && p.formats && fieldName().MatchString(value.String())
 	if item, found := literalItem(value, parsed, computed); found {
 		item.Rooted = rooted
 		item.Upstream = p.upstream
@@ -157,7 +157,7 @@ func (p *python) literal(i int, parsed, rooted bool) {
 	}
 }
 
-var formatField = regexp.MustCompile(`%(?:\(\w+\))?[sd]|\{\w*\}|\{\{|\}\}`)
+var formatField = lazy.Regexp(`%(?:\(\w+\))?[sd]|\{\w*\}|\{\{|\}\}`)
 
 // template returns the string at a token. If it is computed, its placeholders and
 // whatever is added at its ends are unknown.
@@ -171,7 +171,7 @@ func (p *python) template(i int) origin.Text {
 		b.Add(unknownValue("ARGS", value.Slice(0, 0)))
 	}
 	done := 0
-	for _, field := range formatField.FindAllStringIndex(value.String(), -1) {
+	for _, field := range formatField().FindAllStringIndex(value.String(), -1) {
 		b.AddRange(value, done, field[0])
 		b.Add(unknownValue(value.String()[field[0]+1:field[1]], value.Slice(field[0], field[1])))
 		done = field[1]
@@ -230,7 +230,7 @@ func (p *python) joinedPasses(opening int, elements []element) {
 			return
 		}
 		texts = append(texts, e.first)
-		holdsSpec = holdsSpec || specStart.MatchString(text)
+		holdsSpec = holdsSpec || specStart().MatchString(text)
 	}
 	if !holdsSpec {
 		return

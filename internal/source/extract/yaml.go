@@ -4,13 +4,13 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 )
 
@@ -178,14 +178,14 @@ func (w *workflow) command(env environment, parts ...*yaml.Node) {
 }
 
 // expression matches what GitHub, Azure, CircleCI and templates fill in before a shell runs.
-var expression = regexp.MustCompile(`\$\{\{\s*(.*?)\s*\}\}|\{\{\s*([\w. |]+?)\s*\}\}|<<\s*(\w+\.[\w.-]+)\s*>>`)
+var expression = lazy.Regexp(`\$\{\{\s*(.*?)\s*\}\}|\{\{\s*([\w. |]+?)\s*\}\}|<<\s*(\w+\.[\w.-]+)\s*>>`)
 
 // scalar returns the value of a scalar with its expressions replaced.
 func (w *workflow) scalar(n *yaml.Node, env environment) origin.Text {
 	value := w.align(n)
 	var b origin.Builder
 	done := 0
-	for _, match := range expression.FindAllStringIndex(value.String(), -1) {
+	for _, match := range expression().FindAllStringIndex(value.String(), -1) {
 		b.AddRange(value, done, match[0])
 		done = match[1]
 		reference := value.Slice(match[0], done)
@@ -222,14 +222,14 @@ func (w *workflow) start(n *yaml.Node) int {
 
 // scalarOpening matches what stands before the text of a scalar: its anchor and
 // tag, and then its quote or the header of its block.
-var scalarOpening = regexp.MustCompile(`^(?:[&!]\S*\s+)*(?:["']|[|>].*\n)?`)
+var scalarOpening = lazy.Regexp(`^(?:[&!]\S*\s+)*(?:["']|[|>].*\n)?`)
 
 // align finds the bytes of a scalar's value in the file. The library has taken
 // out indents, folded lines and decoded escapes, and keeps no positions.
 func (w *workflow) align(n *yaml.Node) origin.Text {
 	text := w.text.String()
 	at := w.start(n)
-	at += len(scalarOpening.FindString(text[at:]))
+	at += len(scalarOpening().FindString(text[at:]))
 	value := n.Value
 	var b origin.Builder
 	b.AddRange(w.text, at, at)

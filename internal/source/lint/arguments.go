@@ -2,10 +2,10 @@ package lint
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
@@ -80,7 +80,7 @@ func (inv invocation) vague() (extract.Word, bool) {
 	return extract.Word{}, false
 }
 
-var flagsVariable = regexp.MustCompile(`(?i)flag|arg[sv]|opts|option|pass|pipeline|extra`)
+var flagsVariable = lazy.Regexp(`(?i)flag|arg[sv]|opts|option|pass|pipeline|extra`)
 
 // isComputedPath reports whether a word with a variable in it is a file, by its
 // form or because the command has no other input.
@@ -88,10 +88,10 @@ func isComputedPath(word string, alone bool) bool {
 	if !strings.Contains(word, "$") {
 		return false
 	}
-	return strings.Contains(word, "/") || path.Ext(word) != "" || alone && !flagsVariable.MatchString(word)
+	return strings.Contains(word, "/") || path.Ext(word) != "" || alone && !flagsVariable().MatchString(word)
 }
 
-var optionLike = regexp.MustCompile(`^[a-zA-Z][\w-]*=`)
+var optionLike = lazy.Regexp(`^[a-zA-Z][\w-]*=`)
 
 // isFlagAsInput reports whether an input, which then follows "--", looks like a flag.
 func isFlagAsInput(word string) bool {
@@ -113,7 +113,7 @@ func (inv invocation) stray(passes model.Table) (extract.Word, bool) {
 			continue
 		}
 		word := inv.item.Args[arg.Index]
-		isOption := lastPass != nil && (optionLike.MatchString(arg.Value) || lastPass.Lookup(arg.Value) != nil && inv.item.HasStdin)
+		isOption := lastPass != nil && (optionLike().MatchString(arg.Value) || lastPass.Lookup(arg.Value) != nil && inv.item.HasStdin)
 		if isFlagAsInput(arg.Value) || isOption {
 			return word, true
 		}
@@ -130,7 +130,7 @@ func (inv invocation) stray(passes model.Table) (extract.Word, bool) {
 	return extract.Word{}, false
 }
 
-var optionStart = regexp.MustCompile(`^\s*["'{]?[a-zA-Z_][\w-]*["'}]?(?:[\s=]|$)`)
+var optionStart = lazy.Regexp(`^\s*["'{]?[a-zA-Z_][\w-]*["'}]?(?:[\s=]|$)`)
 
 // isNoOptions reports whether a flag's value, such as a number or a path, cannot be
 // the options of any pass.
@@ -138,7 +138,7 @@ func isNoOptions(arg cmdline.Arg) bool {
 	if arg.ValueIndex != arg.Index || arg.Value == "" {
 		return false
 	}
-	return arg.Value == "true" || arg.Value == "false" || !optionStart.MatchString(arg.Value)
+	return arg.Value == "true" || arg.Value == "false" || !optionStart().MatchString(arg.Value)
 }
 
 // passWords returns the words that make up the pipeline, as far as they are

@@ -45,7 +45,7 @@ func (f *file) command(item extract.Item) {
 	switch {
 	case why == nil:
 		f.judgeCommand(inv, t, nil)
-	case t != nil && why.reason == Substitution && !(hasSpec && inv.value(spec).Vague):
+	case t != nil && why.reason == Substitution && (!hasSpec || !inv.value(spec).Vague):
 		f.judgeCommand(inv, t, why)
 	default:
 		f.skipCommand(inv, why)

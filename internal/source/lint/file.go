@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
@@ -108,7 +108,7 @@ func decoded(r io.ReadSeeker, limit int64) (string, error) {
 }
 
 // bareSpec matches the start of a spec, after any comments, and not that of IR.
-var bareSpec = regexp.MustCompile(`^(?:\s|//.*\n|#\s.*\n)*[a-zA-Z][\w.-]*(?:[({<]|\s*,|\s*$|\s+//|\s+#)`)
+var bareSpec = lazy.Regexp(`^(?:\s|//.*\n|#\s.*\n)*[a-zA-Z][\w.-]*(?:[({<]|\s*,|\s*$|\s+//|\s+#)`)
 
 // readSpec checks a file that is one spec. Unless that is certain, it must look like one.
 func (f *file) readSpec(r io.ReadSeeker, certain bool) error {
@@ -118,7 +118,7 @@ func (f *file) readSpec(r io.ReadSeeker, certain bool) error {
 		return err
 	}
 	text := extract.Whole(content)
-	if certain || bareSpec.MatchString(text.String()) && !strings.HasPrefix(content, "module{") {
+	if certain || bareSpec().MatchString(text.String()) && !strings.HasPrefix(content, "module{") {
 		t := f.setup.standard
 		f.judge(subject{text: text, tool: t, releases: t.ours, lenient: t.allowUnknown})
 		f.trial.endItem(text)

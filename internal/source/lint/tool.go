@@ -3,11 +3,11 @@ package lint
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
@@ -139,14 +139,14 @@ func (t *tool) matchesOwnFlag(name string) bool {
 	})
 }
 
-var majorVersion = regexp.MustCompile(`(\d+)\.\d+`)
+var majorVersion = lazy.Regexp(`(\d+)\.\d+`)
 
 // release returns the major version of the LLVM that the tool is built on, or 0.
 func (t *tool) release() int {
 	if t.Catalog == nil {
 		return 0
 	}
-	found := majorVersion.FindStringSubmatch(t.Catalog.ToolVersion())
+	found := majorVersion().FindStringSubmatch(t.Catalog.ToolVersion())
 	if found == nil {
 		return 0
 	}
@@ -155,12 +155,12 @@ func (t *tool) release() int {
 }
 
 var (
-	optTool      = regexp.MustCompile(`[-_]opt\}?$`)
-	toolVariable = regexp.MustCompile(`^\$(\w+_opt(?:_\d+)?)(?:_(?:exe|executable|bin|binary|path|tool|cmd))?$`)
+	optTool      = lazy.Regexp(`[-_]opt\}?$`)
+	toolVariable = lazy.Regexp(`^\$(\w+_opt(?:_\d+)?)(?:_(?:exe|executable|bin|binary|path|tool|cmd))?$`)
 )
 
 // isOptTool reports whether a program is named as the tools built on mlir-opt are.
-func isOptTool(program string) bool { return optTool.MatchString(cmdline.Stem(program)) }
+func isOptTool(program string) bool { return optTool().MatchString(cmdline.Stem(program)) }
 
 // programName returns the name of a command's program without its folder. A variable
 // that is set elsewhere but named after a tool, such as $MLIR_OPT, stands for that tool.
@@ -169,7 +169,7 @@ func programName(program string) string {
 	if !strings.HasPrefix(name, "$") {
 		return name
 	}
-	if variable := toolVariable.FindStringSubmatch(strings.ToLower(name)); variable != nil {
+	if variable := toolVariable().FindStringSubmatch(strings.ToLower(name)); variable != nil {
 		return strings.ReplaceAll(variable[1], "_", "-")
 	}
 	return name
