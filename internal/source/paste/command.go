@@ -3,6 +3,7 @@ package paste
 import (
 	"errors"
 	"strings"
+	"unicode"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
@@ -27,15 +28,21 @@ type commandFinder struct {
 const quotes = "\"'`"
 
 var (
-	anyWord = lazy.Regexp(`\S+`)
-	// firstArgument shows that a tool is run, not just mentioned.
-	firstArgument = lazy.Regexp(`^["']?(--?[a-zA-Z]|@)|^[\\^` + "`" + `]$`)
-	pipelineFlag  = lazy.Regexp(`(?:^|\s)(["']?--?pass-pipeline(?:=|\s+["']?[\w.]*\(|\s+\\\s*$))`)
+	pipelineFlag = lazy.Regexp(`(?:^|\s)(["']?--?pass-pipeline(?:=|\s+["']?[\w.]*\(|\s+\\\s*$))`)
 	// anyCommand is a word, perhaps after a prompt, and then a flag or a continuation.
 	anyCommand = lazy.Regexp(`^\s*(?:\S*[$%#>] +)?([\w./~$%][\w./\\~$%{}:+-]*)(?:\s.*?)??\s(?:--?[a-zA-Z]|\\\s*$)`)
 )
 
 func (f *commandFinder) start(line string) int {
+	at := f.arguments(line)
+	if at < 0 || strings.Contains(f.lead, stackDumpLead) {
+		return -1
+	}
+	return at
+}
+
+// arguments returns the offset of the arguments of a command in the line, or -1.
+func (f *commandFinder) arguments(line string) int {
 	first := !f.started
 	f.started = f.started || strings.TrimSpace(line) != ""
 	*f = commandFinder{Reader: f.Reader, name: f.name, started: f.started}
@@ -65,30 +72,26 @@ func (f *commandFinder) start(line string) int {
 
 func (f *commandFinder) inRunLine() bool { return strings.Contains(f.lead, "RUN:") }
 
-func (f *commandFinder) inStackDump() bool { return strings.Contains(f.lead, "Program arguments:") }
-
 // afterTool returns the end of the last word before a flag that is named as a tool
 // is, or -1. An earlier one may be a folder in a prompt.
 func (f *commandFinder) afterTool(line string) int {
-	if !strings.Contains(line, "opt") && !strings.Contains(line, "llc") {
+	if !mayNameTool(line) {
 		return -1
 	}
 	end := -1
 	tool := ""
-	for at := 0; ; {
-		span := anyWord().FindStringIndex(line[at:])
-		if span == nil {
+	for rest := line; ; {
+		var word string
+		if word, rest = nextWord(rest); word == "" {
 			return -1
 		}
-		word := line[at+span[0] : at+span[1]]
-		at += span[1]
-		isArgument := firstArgument().MatchString(word)
-		if !isArgument && runsPipelines(strings.Trim(word, quotes)) {
-			end = at
-			tool = word
-		}
+		isArgument := showsRun(word)
 		if isArgument && tool != "" {
 			break
+		}
+		if !isArgument && runsPipelines(strings.Trim(word, quotes)) {
+			end = len(line) - len(rest)
+			tool = word
 		}
 	}
 	f.program = strings.Trim(tool, quotes)
@@ -98,7 +101,35 @@ func (f *commandFinder) afterTool(line string) int {
 	return end
 }
 
+// mayNameTool spares most of a large log a closer look.
+func mayNameTool(text string) bool {
+	return strings.Contains(text, "opt") || strings.Contains(text, "llc")
+}
+
+func nextWord(text string) (word, rest string) {
+	text = strings.TrimLeft(text, " \t")
+	end := strings.IndexAny(text, " \t")
+	if end < 0 {
+		return text, ""
+	}
+	return text[:end], text[end:]
+}
+
+// showsRun reports whether a word after a tool's name shows that the tool is run,
+// and not just mentioned: it is a flag, a response file or a line continuation.
+func showsRun(word string) bool {
+	bare := strings.TrimLeft(word, `"'`)
+	flag, isFlag := cmdline.SplitFlag(bare)
+	if isFlag {
+		return flag.Name != "" && unicode.IsLetter(rune(flag.Name[0]))
+	}
+	return strings.HasPrefix(bare, "@") || word == `\` || word == "^" || word == "`"
+}
+
 func runsPipelines(program string) bool {
+	if !mayNameTool(program) {
+		return false
+	}
 	family := cmdline.FamilyOf(program)
 	return family != cmdline.Other && family != cmdline.Translate
 }
@@ -108,9 +139,6 @@ func runsPipelines(program string) bool {
 var goesOn = lazy.Regexp(`(\\| [\^` + "`" + `])[ \t]*$`)
 
 func (f *commandFinder) ends(line string) bool {
-	if f.inStackDump() {
-		return true
-	}
 	if f.closer == "" {
 		f.followQuotes(line)
 	}
@@ -137,6 +165,10 @@ func (f *commandFinder) read(text origin.Text) ([]Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
+	return f.pipelinesOf(commands)
+}
+
+func (f *commandFinder) pipelinesOf(commands []shellCommand) ([]Pipeline, error) {
 	var found []Pipeline
 	for i, c := range commands {
 		wanted, err := f.wants(c, i == 0)

@@ -73,6 +73,7 @@ var cases = []struct{ text, want string }{
 	{"opt -S -passes='default<O2>' a.ll", "default<O2>"},
 	{"Stack dump:\n0.\tProgram arguments: x-opt it's.mlir \"--tile=a=\\\"1 2\\\"\\t\" --cse\n #0 0x1", "--tile=a=\"1 2\"\t|--cse"},
 	{"$ mlir-opt a -p 'm(a)'\n0.\tProgram arguments: mlir-opt a -p m(a)\nTry: 'mlir-opt --help'", "m(a)"},
+	{"# mlir-opt --tile crashes on loops\n0. Program arguments: ./mlir-opt a -cse", "-cse"},
 	{"mlir-opt a --cse\nmlir-opt a --tile", "error ambiguous"},
 	{"mlir-opt a --pass-pipeline=\"m($P)\"", "error bad-flag"},
 	{"// RUN: mlir-opt %s %{flags} --cse", "error bad-flag"},
@@ -112,7 +113,7 @@ func TestLargeInput(t *testing.T) {
 	if got := outcome(found, err); got != `m(a{s="x"}, b)` || at.Line != 5 || at.Column != 18 {
 		t.Errorf("got %q at %+v", got, at)
 	}
-	for _, text := range []string{constant, resource + constant + constant, "mlir-opt --cse " + constant} {
+	for _, text := range []string{constant, resource + constant + constant, "mlir-opt --cse " + constant, strings.Repeat("opt -S\n", 5001)} {
 		if got := outcome(read(text, 8<<20)); got != "error limit" {
 			t.Errorf("%.20q: got %q", text, got)
 		}

@@ -18,6 +18,13 @@ import (
 // IR make far longer lines, which are passed over in pieces of this size.
 const maxExcerpt = 2 * syntax.MaxSize
 
+// A log may repeat its pipeline, but each excerpt takes time to read. These bound
+// the excerpts of one form.
+const (
+	maxExcerpts     = 5000
+	maxExcerptBytes = 4 * syntax.MaxSize
+)
+
 // A finder knows one form: where it starts, where it ends, and what it says.
 type finder interface {
 	// start returns the offset at which the form starts in a line, or -1.
@@ -40,6 +47,8 @@ type hunt struct {
 	number, offset int
 	margin         string // what stands before the start, in its line
 
+	excerpts, bytes int // so far
+
 	found Pipeline // the first; its Form is Spec if there is none
 	err   error
 }
@@ -50,6 +59,8 @@ func (r Reader) search(in io.Reader, name string) (Pipeline, error) {
 	hunts := []*hunt{
 		{finder: &reproducerFinder{name: name}, form: Reproducer, name: name},
 		{finder: &dumpFinder{}, form: Dump, name: name},
+		// A stack dump says what really ran, where a report may mention other commands too.
+		{finder: &stackDumpFinder{commandFinder{Reader: r, name: name}}, form: Command, name: name},
 		{finder: &commandFinder{Reader: r, name: name}, form: Command, name: name},
 	}
 	lines := bufio.NewScanner(in)
@@ -127,19 +138,27 @@ func (h *hunt) take(line string, number, offset int) {
 		if start < 0 {
 			return
 		}
+		h.excerpts++
 		h.number = number
 		h.offset = offset
 		h.margin = line[:start]
 		content = line[start:]
 	}
 	h.lines.WriteString(line)
-	if h.lines.Len() >= maxExcerpt {
-		h.err = fail(h.name, origin.Excerpt("", h.number, h.offset), report.Limit,
-			fmt.Sprintf("%s starts here, and is larger than the limit of %d MiB", h.form, syntax.MaxSize>>20), "")
-		h.lines.Reset()
-	} else if h.ends(content) {
+	h.bytes += len(line) + 1
+	switch {
+	case h.lines.Len() >= maxExcerpt:
+		h.refuse(fmt.Sprintf("%s starts here, and is larger than the limit of %d MiB", h.form, syntax.MaxSize>>20))
+	case h.excerpts > maxExcerpts || h.bytes > maxExcerptBytes:
+		h.refuse(fmt.Sprintf("what may hold a pipeline passes the limit of %d places or %d MiB here", maxExcerpts, maxExcerptBytes>>20))
+	case h.ends(content):
 		h.finish()
 	}
+}
+
+func (h *hunt) refuse(message string) {
+	h.err = fail(h.name, origin.Excerpt("", h.number, h.offset), report.Limit, message, "give only the part that holds the pipeline")
+	h.lines.Reset()
 }
 
 // finish reads the excerpt, if there is one.

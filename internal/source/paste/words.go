@@ -1,7 +1,6 @@
 package paste
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
@@ -13,9 +12,6 @@ import (
 // commands takes apart the text that follows the first program. The result has
 // that program's command first, then those after a pipe or the like.
 func (f *commandFinder) commands(text origin.Text) ([]shellCommand, error) {
-	if f.inStackDump() {
-		return []shellCommand{{f.program, stackDumpWords(text)}}, nil
-	}
 	if f.closer != "" {
 		if end := strings.LastIndex(text.String(), f.closer); end >= 0 {
 			text = text.Slice(0, end)
@@ -132,37 +128,5 @@ func protectPipelines(t origin.Text) origin.Text {
 		}
 	}
 	b.AddRange(t, done, len(text))
-	return b.Text()
-}
-
-// stackDumpWord matches an argument as LLVM prints it after a crash: in quotes if it
-// holds a space, and with C's escapes either way.
-var stackDumpWord = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\S+`)
-
-func stackDumpWords(line origin.Text) []extract.Word {
-	var words []extract.Word
-	for _, span := range stackDumpWord().FindAllStringIndex(line.String(), -1) {
-		word := line.Slice(span[0], span[1])
-		if text := word.String(); len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
-			word = word.Slice(1, word.Len()-1)
-		}
-		words = append(words, extract.Word{Text: unescapeC(word)})
-	}
-	return words
-}
-
-var cEscape = lazy.Regexp(`\\(?:[0-3][0-7]{2}|[nt"\\])`)
-
-func unescapeC(t origin.Text) origin.Text {
-	var b origin.Builder
-	done := 0
-	for _, span := range cEscape().FindAllStringIndex(t.String(), -1) {
-		escape := t.Slice(span[0], span[1])
-		meaning, _ := strconv.Unquote(`"` + escape.String() + `"`) // Go has all that cEscape matches
-		b.AddRange(t, done, span[0])
-		b.Decode(meaning, escape)
-		done = span[1]
-	}
-	b.AddRange(t, done, t.Len())
 	return b.Text()
 }
