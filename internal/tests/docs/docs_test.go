@@ -55,7 +55,8 @@ func TestConsoleBlocks(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for _, path := range pages(t) {
-		t.Run(filepath.Base(path), func(t *testing.T) {
+		// Two pages with one name would put "#01" into the folder's, which CMake refuses.
+		t.Run(filepath.Base(filepath.Dir(path))+"-"+filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			for _, block := range blocks(read(t, path), "console") {
