@@ -34,6 +34,10 @@ func withPass(pass string) string {
 
 func withOption(option string) string { return withPass(`{"name": "p", "options": [` + option + `]}`) }
 
+func withGoOption(option string) string {
+	return withPass(`{"name": "p", "from_go": true, "options": [` + option + `]}`)
+}
+
 // damaged holds texts with one error each. The error points at the last `at`.
 var damaged = []struct{ text, at, want string }{
 	{" \n", "", "the catalog is empty"},
@@ -71,6 +75,19 @@ var damaged = []struct{ text, at, want string }{
 	{withOption(`{"name": "o", "type": "uint8", "default": 256}`), "256", "out of range"},
 	{withOption(`{"name": "o", "type": "bool", "default": null}`), "null", "cannot be null"},
 	{withOption(`{"name": "o", "type": "int8", "list": true, "default": 1}`), "1", "must be an array"},
+	{`{"format": 2, "tool": "t", "rules": "mlir-22"}`, `"mlir-22"`, "the rules are mlir-20, mlir-19"},
+	{`{"format": 2, "tool": "t", "flags": {"o": true}}`, "true", "no kind of flag"},
+	{`{"format": 2, "tool": "t", "flags": {"o": "value", "o": "value"}}`, `"o"`, "stands twice"},
+	{withOption(`{"name": "o", "type": "bool", "nokey": true}`), `"nokey"`, "has no field `nokey`"},
+	{withOption(`{"name": "o", "type": "map"}`), `"map"`, "there is no type `map`"},
+	{withPass(`{"name": "p"}, {"name": "q", "from_go": true, "aliases": ["p"]}`), "{", "two entries named `p`"},
+	{withGoOption(`{"name": "o", "type": "string", "min": "a"}`), `"a"`, "`min` does not go with"},
+	{withGoOption(`{"name": "o", "type": "int8", "min": 3, "max": 2}`), "2", "bad max"},
+	{withGoOption(`{"name": "o", "type": "int8", "allowed": [4], "default": 5}`), "5", "bad default"},
+	{withGoOption(`{"name": "o", "type": "string", "file": true, "nokey": true}`), "true", "cannot go with `nokey`"},
+	{withGoOption(`{"name": "o", "type": "map", "default": {"a": 7}}`), "7", "must be a string"},
+	{withGoOption(`{"name": "o", "type": "struct", "default": {"a": 7}}`), `"a"`, "has no field `a`"},
+	{withGoOption(`{"name": "o", "type": "pipeline", "default": "p"}`), `"p"`, "can only be empty"},
 
 	// A mark that did nothing would leave keys unsound.
 	{withOption(`{"name": "o", "type": "string", "File": true}`), `"File"`, "did you mean `file`"},

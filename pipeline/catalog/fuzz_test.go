@@ -21,6 +21,7 @@ import (
 // catalog that survives being written and read, and that can be used.
 func FuzzCatalog(f *testing.F) {
 	f.Add(stored)
+	f.Add(stored2)
 	for _, c := range damaged {
 		f.Add(c.text)
 	}
@@ -50,7 +51,7 @@ func FuzzCatalog(f *testing.F) {
 			t.Fatalf("the copy differs: %v", changes)
 		}
 		for _, name := range model.TableOf(first).Names() {
-			if slices.ContainsFunc(model.TableOf(first).Lookup(name).Fields, func(f *model.Field) bool { return f.File && f.ToolDefault.Present }) {
+			if slices.ContainsFunc(model.TableOf(first).Lookup(name).Fields, hasDefaultFile) {
 				continue // its key would read a path that the fuzzer made up
 			}
 			a, errA := keyOf(first, name)
@@ -87,11 +88,33 @@ func contents(table *catalogfile.Table) catalogfile.Contents {
 	c := table.Contents()
 	for i, e := range c.Entries {
 		plain := *e
-		plain.Home, plain.Schema = nil, &model.Schema{Fields: e.Fields}
+		plain.Home = nil
+		plain.Schema = plainSchema(e.Schema)
 		c.Entries[i] = &plain
 	}
 	if len(c.Flags) == 0 {
 		c.Flags = nil
 	}
 	return c
+}
+
+// plainSchema returns the fields of s without their functions, which never compare equal.
+func plainSchema(s *model.Schema) *model.Schema {
+	plain := &model.Schema{}
+	for _, f := range s.Fields {
+		copied := *f
+		copied.Normalize = nil
+		if f.Struct != nil {
+			copied.Struct = plainSchema(f.Struct)
+		}
+		plain.Fields = append(plain.Fields, &copied)
+	}
+	return plain
+}
+
+func hasDefaultFile(f *model.Field) bool {
+	if f.Struct != nil {
+		return slices.ContainsFunc(f.Struct.Fields, func(inner *model.Field) bool { return inner.File || inner.Struct != nil })
+	}
+	return f.File && (f.ToolDefault.Present || f.Default.Present)
 }
