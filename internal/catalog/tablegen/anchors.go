@@ -2,7 +2,6 @@ package tablegen
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,13 +86,13 @@ func (im *importer) readOperations(ctx context.Context, passes map[string][]pass
 
 // declaredClasses returns those of the wanted classes that a file has a record for.
 func declaredClasses(file string, wanted []string) ([]string, error) {
-	if !isRegular(file) {
-		return nil, nil
+	text, err := textOf(file)
+	if !slices.ContainsFunc(wanted, func(class string) bool { return strings.Contains(text, class) }) {
+		return nil, err
 	}
-	text, err := os.ReadFile(file)
 	var declared []string
-	for _, match := range operationRecord().FindAllSubmatch(text, -1) {
-		if class := classOfRecord(string(match[1])); slices.Contains(wanted, class) {
+	for _, match := range operationRecord().FindAllStringSubmatch(text, -1) {
+		if class := classOfRecord(match[1]); slices.Contains(wanted, class) {
 			declared = append(declared, class)
 		}
 	}

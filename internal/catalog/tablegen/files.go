@@ -63,15 +63,29 @@ var passLike = lazy.Regexp(`:\s*\w*Pass\w*\s*<|PassBase\.td`)
 
 // mayDeclarePasses spares llvm-tblgen the files of operations and types, which are
 // most of them and by far the slowest.
-func mayDeclarePasses(file string) (bool, error) {
-	if strings.Contains(filepath.Base(file), "Passes") {
-		return true, nil
-	}
+func mayDeclarePasses(file, text string) bool {
+	return strings.Contains(filepath.Base(file), "Passes") || strings.Contains(text, "Pass") && passLike().MatchString(text)
+}
+
+// textOf returns nothing of a pipe, whose content has to stay for llvm-tblgen.
+func textOf(file string) (string, error) {
 	if !isRegular(file) {
-		return false, nil
+		return "", nil
 	}
 	text, err := os.ReadFile(file)
-	return passLike().Match(text), err
+	return string(text), err
+}
+
+var ifdef = lazy.Regexp(`(?m)^\s*#ifdef\s+(\w+)`)
+
+// buildOptions returns the macros that a file asks about. Include guards use #ifndef.
+func buildOptions(text string) []string {
+	var macros []string
+	for _, match := range ifdef().FindAllStringSubmatch(text, -1) {
+		macros = append(macros, match[1])
+	}
+	slices.Sort(macros)
+	return slices.Compact(macros)
 }
 
 // likelyIncludes returns the folders from which a project's files commonly include

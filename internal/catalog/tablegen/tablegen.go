@@ -71,22 +71,18 @@ func Import(ctx context.Context, config Config) (*probe.Result, error) {
 func (im *importer) readPasses(ctx context.Context) (map[string][]pass, error) {
 	passes := map[string][]pass{}
 	for _, file := range im.files {
-		wanted, err := mayDeclarePasses(file)
+		text, err := textOf(file)
 		if err != nil {
 			return nil, err
 		}
-		if !wanted && !slices.Contains(im.Paths, file) {
+		if !mayDeclarePasses(file, text) && !slices.Contains(im.Paths, file) {
 			continue
 		}
-		records, err := im.tblgen.dump(ctx, file)
+		found, err := im.passesOf(ctx, file, buildOptions(text))
 		if refusal := asRefusal(err); refusal != nil {
 			im.warn("", "", "%s is left out: %s", printable.Quote(file), refusal).Hint = includeHint
 			continue
 		}
-		if err != nil {
-			return nil, err
-		}
-		found, err := records.passes(file)
 		if err != nil {
 			return nil, err
 		}
@@ -95,6 +91,29 @@ func (im *importer) readPasses(ctx context.Context) (map[string][]pass, error) {
 		}
 	}
 	return passes, nil
+}
+
+// passesOf reads a file with none of its build options and with all of them, since
+// the tool may be built either way. A pass too many causes no false error.
+func (im *importer) passesOf(ctx context.Context, file string, macros []string) ([]pass, error) {
+	records, err := im.tblgen.dump(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	passes, err := records.passes(file)
+	if err != nil || len(macros) == 0 {
+		return passes, err
+	}
+	records, err = im.tblgen.dump(ctx, file, macros...)
+	if refusal := asRefusal(err); refusal != nil {
+		im.warn("", "", "what %s declares under #ifdef is left out: %s", printable.Quote(file), refusal).Hint = includeHint
+		return passes, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	optional, err := records.passes(file)
+	return append(passes, optional...), err
 }
 
 const includeHint = "if it lacks a file, name that file's folder with -I; MLIR's own are in Debian's libmlir-22-dev"
@@ -165,8 +184,8 @@ func (im *importer) isUsable(declared []pass) bool {
 	}
 	for _, other := range declared[1:] {
 		if other.facts() != first.facts() {
-			im.warn(first.Argument, "", "it is left out, because %s and %s declare it differently",
-				printable.Quote(first.file), printable.Quote(other.file)).Hint = "give --tablegen only the files of this tool"
+			files := slices.Compact([]string{printable.Quote(first.file), printable.Quote(other.file)})
+			im.warn(first.Argument, "", "it is left out, because it is declared in two ways, in %s", strings.Join(files, " and "))
 			return false
 		}
 	}

@@ -91,8 +91,27 @@ func TestAnchorsAndDoubts(t *testing.T) {
 		}
 	}
 	all := strings.Join(problems, "\n")
-	if table.Lookup("twice") != nil || len(problems) != 4 || !strings.Contains(all, "absent.td") || !strings.Contains(all, "declare it differently") {
+	if table.Lookup("twice") != nil || len(problems) != 4 || !strings.Contains(all, "absent.td") || !strings.Contains(all, "in two ways") {
 		t.Errorf("the warnings are:\n%s", all)
+	}
+}
+
+func TestPassesOfOptionalBuilds(t *testing.T) {
+	table, _ := imported(t, project(t, map[string]string{"Passes.td": `#ifndef GUARD
+#define GUARD
+` + passBase + `
+def A : Pass<"always">;
+#ifdef WITH_GPU
+def B : Pass<"gpu">;
+def C : Pass<"either", "func::FuncOp">;
+#else
+def B : Pass<"cpu">;
+def C : Pass<"either">;
+#endif
+#endif
+`}))
+	if got := strings.Join(table.Names(), " "); got != "always cpu gpu" {
+		t.Errorf("the passes are %s", got)
 	}
 }
 

@@ -70,8 +70,11 @@ func asRefusal(err error) *refusal {
 }
 
 // dump returns the records of a file, and of all that it includes.
-func (t tblgen) dump(ctx context.Context, file string) (records, error) {
+func (t tblgen) dump(ctx context.Context, file string, macros ...string) (records, error) {
 	args := []string{"--dump-json"}
+	for _, macro := range macros {
+		args = append(args, "-D"+macro)
+	}
 	for _, dir := range slices.Concat(t.includes, likelyIncludes(file), []string{t.own}) {
 		args = append(args, "-I", absolute(dir))
 	}

@@ -1,9 +1,10 @@
 package keydiff
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
 // summary writes a block much as a spec would, cut to a readable length.
@@ -83,6 +84,6 @@ func values(before, after *block) (was, is string) {
 	return shorten(was), shorten(is)
 }
 
-var endsInDigest = regexp.MustCompile(`(^| )([0-9a-f]{12})[0-9a-f]{52}$`)
+var endsInDigest = lazy.Regexp(`(^| )([0-9a-f]{12})[0-9a-f]{52}$`)
 
-func shorten(value string) string { return endsInDigest.ReplaceAllString(value, "$1$2…") }
+func shorten(value string) string { return endsInDigest().ReplaceAllString(value, "$1$2…") }
