@@ -49,7 +49,7 @@ func (r *reader) unknownPass(e *syntax.Element) {
 	case name == "require" || name == "invalidate":
 		d.Hint = "name an analysis, as in `" + name + "<domtree>`"
 	default:
-		d.Hint = report.NoNearPass
+		d.Hint = r.Report.NoNearPass()
 		if near := r.nearestPass(name); near != "" {
 			d.Hint = "did you mean " + printable.Quote(near) + "?"
 			d.Guess = report.Replace(at, near)

@@ -71,7 +71,7 @@ func (r *Resolver) unknownPass(e *syntax.Element, anchor string) {
 func (r *Resolver) suggestPass(d *diag.Diagnostic, e *syntax.Element, anchor string) {
 	name := suggest.Nearest(d.Pass, model.Offered(r.table))
 	if name == "" {
-		d.Hint = report.NoNearPass
+		d.Hint = r.list.NoNearPass()
 		return
 	}
 	d.Hint = "did you mean " + printable.Quote(name) + "?"

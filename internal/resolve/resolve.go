@@ -26,6 +26,9 @@ type Config struct {
 
 	// AtShell says that a command reads the text, so that hints may name its flags.
 	AtShell bool
+
+	// PassAdvice is the command's hint for an unknown pass that resembles no other.
+	PassAdvice string
 }
 
 // Resolver reads one text. It carries on after an error, so that one run reports

@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,10 +16,6 @@ import (
 // Most is how many errors, and how many warnings, a List keeps. The rest are
 // only counted, so that a megabyte of mistakes costs no more than a valid one.
 const Most = 100
-
-// NoNearPass is the hint for an unknown pass that resembles no other. The command
-// replaces it with advice that would not suit a program that embeds the library.
-const NoNearPass = "no registered pass has a name like it"
 
 // Span is a range of bytes in a text.
 type Span struct{ Start, End int }
@@ -43,11 +40,20 @@ type List struct {
 	// CountOnly keeps no diagnostic, for a trial that only asks whether a text is valid.
 	CountOnly bool
 
+	// PassAdvice, if not empty, is what [List.NoNearPass] returns.
+	PassAdvice string
+
 	items            []diag.Diagnostic
 	errors, warnings int
 	demoted          int
 	silenced         map[Code]bool
 	discard          diag.Diagnostic
+}
+
+// NoNearPass returns the hint for an unknown pass that resembles no other. A command
+// has advice that would not suit a program that embeds the library.
+func (l *List) NoNearPass() string {
+	return cmp.Or(l.PassAdvice, "no registered pass has a name like it")
 }
 
 // Errorf adds an error. The caller may fill in the result before adding another.

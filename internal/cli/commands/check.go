@@ -153,7 +153,7 @@ func (a *App) checkConfig(flags checkFlags) (lint.Config, error) {
 	}
 	config := lint.Config{
 		Release: release, Chosen: a.CatalogName != "", Programs: flags.programs, AllowUnknown: a.AllowUnknown,
-		Builtin: a.Catalogs, Silenced: a.Silenced, Advise: a.advise,
+		Builtin: a.Catalogs, Silenced: a.Silenced, Advise: a.advise, PassAdvice: a.passAdvice(),
 	}
 	if release.Catalog == nil {
 		// A program with only a registry is its own tool, and loads no catalogs.

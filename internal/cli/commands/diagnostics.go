@@ -48,13 +48,14 @@ func (a *App) ShowError(err error) int {
 
 func (a *App) listHint() string { return "`" + a.Program + " list` shows the known ones" }
 
-// advise improves the hint for an unknown name, above all if another release has it.
+func (a *App) passAdvice() string {
+	return a.listHint() + ", and --allow-unknown keeps others as written"
+}
+
+// advise improves the hint for an unknown name that another release has.
 func (a *App) advise(d diag.Diagnostic, release lint.Release) diag.Diagnostic {
 	if d.Code != report.UnknownPass && d.Code != report.UnknownOption && d.Code != report.PipelineString {
 		return d
-	}
-	if d.Hint == report.NoNearPass {
-		d.Hint = a.listHint() + ", and --allow-unknown keeps others as written"
 	}
 	has := func(source model.Source) bool {
 		entry := model.TableOf(source).Lookup(d.Pass)

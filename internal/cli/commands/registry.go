@@ -48,7 +48,10 @@ func (a *App) Entry(name string) (*model.Entry, error) {
 
 // ParseOptions returns the options that the global flags call for.
 func (a *App) ParseOptions() []pipeline.ParseOption {
-	with := []pipeline.ParseOption{pipeline.OnWarning(a.Show), func(config *resolve.Config) { config.AtShell = true }}
+	with := []pipeline.ParseOption{pipeline.OnWarning(a.Show), func(config *resolve.Config) {
+		config.AtShell = true
+		config.PassAdvice = a.passAdvice()
+	}}
 	if a.AllowUnknown {
 		with = append(with, pipeline.AllowUnknown())
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -23,6 +24,8 @@ type subject struct {
 	strict  bool        // it is bound for the tool as it stands
 	ownRoot bool        // the tool may not put a module around its input
 	anchor  string      // that it runs under, if it need not name one
+
+	passAdvice string // as in Config
 
 	lenient    bool   // the tool may have passes that the catalog lacks
 	nearMisses bool   // such a pass raises a warning if it is spelt almost like a known one
@@ -60,6 +63,7 @@ func (s subject) parse(registry *pipeline.Registry, with ...pipeline.ParseOption
 func (s subject) diagnose(registry *pipeline.Registry, allowUnknown bool) ([]*model.Node, []diag.Diagnostic) {
 	var found []diag.Diagnostic
 	with := []pipeline.ParseOption{pipeline.OnWarning(func(d diag.Diagnostic) { found = append(found, d) })}
+	with = append(with, func(config *resolve.Config) { config.PassAdvice = s.passAdvice })
 	if allowUnknown {
 		with = append(with, pipeline.AllowUnknown())
 	}
@@ -80,6 +84,7 @@ func errorsOf(err error) []diag.Diagnostic {
 
 // judge checks a pipeline, reports what is wrong with it, and counts it.
 func (f *file) judge(s subject) {
+	s.passAdvice = f.config.PassAdvice
 	t := s.tool
 	nodes, raised, why := f.resolve(s)
 	var found []diag.Diagnostic

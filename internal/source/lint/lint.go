@@ -22,6 +22,7 @@ type Config struct {
 	From         *Release // if not nil, the release that the files were written for
 	Programs     []string // further names of Release's tool
 	AllowUnknown bool
+	PassAdvice   string // the hint for an unknown pass that resembles no other; optional
 
 	// Load returns a catalog that a project file names, by its path or as one of
 	// Builtin. Without Load, project files are not read.
