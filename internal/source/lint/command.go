@@ -171,13 +171,8 @@ func (f *file) warnOfLostPasses(inv invocation) {
 	}
 	s := subjectOf(inv, t, words)
 	lost := s.lostPasses()
-	for i := range lost {
-		d := &lost[i]
-		t.upgrade.explain(d)
-		d.Severity = diag.SeverityWarning
-		d.Code = report.RemovedPass
-		d.Message = printable.Quote(d.Pass) + " is gone from " + t.Name + ", and so from " + printable.Quote(name) + " unless that declares it"
-		d.Edit = diag.Edit{}
+	for i, d := range lost {
+		lost[i] = removedPass(d.Pass, report.Span{Start: d.Start.Offset, End: d.End.Offset}, t, printable.Quote(name), d.Hint)
 	}
 	f.reportAll(s.text, lost)
 }

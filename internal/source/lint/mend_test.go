@@ -98,6 +98,8 @@ func TestMend(t *testing.T) {
 		{"a.sh", "mlir-opt --canonicalize='max-iterations=3,top-down=false' # \xff", "mlir-opt --canonicalize='max-iterations=3 top-down=false' # \xff"},
 		{"a.py", "P = f'builtin.module(canonicalize{{top-down = 0}})'", "P = f'builtin.module(canonicalize{{top-down=0}})'"},
 
+		{"a.py", "run(['mlir-opt', '--convert-memref-to-llvm'])", "run(['mlir-opt', '--finalize-memref-to-llvm'])"},
+
 		// A guess, a space that would split a word, and text that serves another command too.
 		{"a.sh", "mlir-opt --canonicalise", ""},
 		{"a.sh", "P=--canonicalize=max-iterations=3,top-down=false\nmlir-opt $P", ""},

@@ -42,7 +42,10 @@ func (f *file) resolve(s subject) (nodes []*model.Node, found []diag.Diagnostic,
 			if why == nil {
 				why = &doubt{UnknownPass, printable.Quote(n.Name) + " is not in " + t.Name}
 			}
-			if s.nearMisses && *unknownNames < mostSuggestions {
+			if migration, known := t.retired(n.Name); known && n.At.Start >= 0 {
+				added++
+				found = append(found, removedPass(n.Name, n.At, t, "the tool", migration.Hint()))
+			} else if s.nearMisses && *unknownNames < mostSuggestions {
 				*unknownNames++
 				found = append(found, nearMiss(s, n)...)
 			}
@@ -65,6 +68,14 @@ func isUnknownPass(d diag.Diagnostic) bool {
 func unknownPass(name string, at report.Span) diag.Diagnostic {
 	d := failure(at, report.UnknownPass, "unknown pass "+printable.Quote(name))
 	d.Pass = name
+	return d
+}
+
+// removedPass warns of a pass that upstream has lost, where the program may have its own.
+func removedPass(name string, at report.Span, t *tool, program, hint string) diag.Diagnostic {
+	d := warning(at, report.RemovedPass, printable.Quote(name)+" is gone from "+t.Name+", and so from "+program+" unless that declares it")
+	d.Pass = name
+	d.Hint = hint
 	return d
 }
 
@@ -97,6 +108,10 @@ func (s subject) lostPasses() []diag.Diagnostic {
 	for _, d := range found {
 		if isUnknownPass(d) && t.hasLost(d.Pass) {
 			removed := unknownPass(d.Pass, report.Span{Start: d.Start.Offset, End: d.End.Offset})
+			if migration, known := t.retired(d.Pass); known { // a guess by spelling would mislead
+				removed.Hint = migration.Hint()
+				removed.Edit = d.Edit
+			}
 			lost = append(lost, removed)
 		}
 	}

@@ -60,6 +60,9 @@ func TestRemovedPasses(t *testing.T) {
 	expect(t, upgrade, "a.sh", "my-opt --my-pass --func-bufferize", "removed-pass@func-bufferize, skip other-tool")
 	expect(t, upgrade, "a.sh", "mlir-opt-16 --func-bufferize", "skip other-tool")
 
+	expect(t, upgrade, "a.sh", "my-opt --arith-bufferize", "removed-pass@arith-bufferize, skip other-tool")
+	expect(t, Config{}, "a.py", `P = "builtin.module(func-bufferize)"`, "removed-pass@func-bufferize, skip unknown-pass")
+
 	upgrade.AllowUnknown = true
 	upgrade.Programs = []string{"my-opt"}
 	expect(t, upgrade, "a.mlir", "// RUN: my-opt %s --my-pass --func-bufferize", "unknown-pass@func-bufferize")

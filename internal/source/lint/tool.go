@@ -4,11 +4,11 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/project"
@@ -127,9 +127,22 @@ func (t *tool) hasName(program string) bool {
 
 func (t *tool) hasPass(name string) bool { return model.TableOf(t.real.to).Lookup(name) != nil }
 
-// hasLost reports whether the step to this release has taken a pass away.
+// hasLost reports whether an upgrade leaves the tool without a pass, which may have
+// gone even before the release that the upgrade starts from.
 func (t *tool) hasLost(name string) bool {
-	return t.from != nil && model.TableOf(t.real.from).Lookup(name) != nil && !t.hasPass(name)
+	if t.from == nil || t.hasPass(name) {
+		return false
+	}
+	_, retired := t.retired(name)
+	return retired || model.TableOf(t.real.from).Lookup(name) != nil
+}
+
+// retired returns what became of a pass of upstream MLIR that the tool's release lacks.
+func (t *tool) retired(name string) (upgrade.Migration, bool) {
+	if t.release() == 0 || t.IsLLVM() {
+		return upgrade.Migration{}, false
+	}
+	return upgrade.Retired(name, "", "", t.release())
 }
 
 func (t *tool) matchesOwnFlag(name string) bool {
@@ -139,20 +152,8 @@ func (t *tool) matchesOwnFlag(name string) bool {
 	})
 }
 
-var majorVersion = lazy.Regexp(`(\d+)\.\d+`)
-
 // release returns the major version of the LLVM that the tool is built on, or 0.
-func (t *tool) release() int {
-	if t.Catalog == nil {
-		return 0
-	}
-	found := majorVersion().FindStringSubmatch(t.Catalog.ToolVersion())
-	if found == nil {
-		return 0
-	}
-	major, _ := strconv.Atoi(found[1]) // too many digits are no version
-	return major
-}
+func (t *tool) release() int { return upgrade.ReleaseOf(model.TableOf(t.real.to)) }
 
 var (
 	optTool      = lazy.Regexp(`[-_]opt\}?$`)
