@@ -93,8 +93,8 @@ func loweringJSONOf(r *trace.Report) *loweringJSON {
 		for _, step := range l.LoweredBy {
 			left.LoweredBy = append(left.LoweredBy, step.String())
 		}
-		if l.TooEarly >= 0 {
-			early := rowOf(l.TooEarly)
+		if l.TooEarly != nil {
+			early := rowOf(l.TooEarly.Pass)
 			left.TooEarly = &early
 		}
 		out.Left = append(out.Left, left)

@@ -31,8 +31,11 @@ type Leftover struct {
 	MadeBy    []int // indexes of the passes that have added some since there were none
 
 	LoweredBy []job.Step // best first
-	TooEarly  int        // the index of a pass that lowers it but ran before the last of MadeBy, or -1
+	TooEarly  *Misplaced
 }
+
+// Misplaced is a pass that runs before another that it should follow. Both are indexes.
+type Misplaced struct{ Pass, Needs int }
 
 // outside returns the operations that are not in the wanted dialects. A module is
 // in every dialect.
@@ -58,10 +61,13 @@ func (t *tracer) explainLowering(ctx context.Context, r *Report) (*Lowering, err
 		return nil, err
 	}
 	lowering.Tried = tried
+	known := map[Misplaced]Counts{}
 	for _, op := range left.largestFirst() {
 		leftover := r.originOf(op)
 		leftover.LoweredBy = rank(op, ops, effects, t.To)
-		leftover.TooEarly = r.tooEarly(leftover)
+		if leftover.TooEarly, err = t.misplaced(ctx, r, leftover, known); err != nil {
+			return nil, err
+		}
 		lowering.Left = append(lowering.Left, leftover)
 	}
 	return lowering, t.mend(ctx, r, lowering)
@@ -81,19 +87,47 @@ func (r *Report) originOf(op string) Leftover {
 	return leftover
 }
 
-// tooEarly looks for the best lowering among the passes before the operation's maker.
-func (r *Report) tooEarly(leftover Leftover) int {
-	if len(leftover.MadeBy) == 0 {
-		return -1
+// misplaced looks for a pass of the pipeline that lowers a leftover, but ran before the
+// pass that made it or, as bufferizing does, made it fit to be lowered.
+func (t *tracer) misplaced(ctx context.Context, r *Report, l Leftover, known map[Misplaced]Counts) (*Misplaced, error) {
+	early := r.lastLowering(l)
+	if early < 0 {
+		return nil, nil
 	}
-	maker := leftover.MadeBy[len(leftover.MadeBy)-1]
-	for rank, lowering := range leftover.LoweredBy {
+	if len(l.MadeBy) > 0 && early < slices.Max(l.MadeBy) {
+		return &Misplaced{Pass: early, Needs: slices.Max(l.MadeBy)}, nil
+	}
+	for later := early + 1; later < len(r.Passes); later++ {
+		if !r.Passes[later].Changed {
+			continue
+		}
+		guess := Misplaced{Pass: early, Needs: later}
+		ops, tried := known[guess]
+		if !tried {
+			again := r.pipeline.WithSteps(append(r.pipeline.First(later+1).Steps(), r.Passes[early].Step))
+			var err error
+			if ops, _, err = t.countAfter(ctx, job.Run{Pipeline: &again, Timeout: t.trialTimeout}); err != nil {
+				return nil, err
+			}
+			known[guess] = ops
+		}
+		if ops != nil && ops[l.Op] < r.Passes[later].After.Ops[l.Op] {
+			return &guess, nil
+		}
+	}
+	return nil, nil
+}
+
+// lastLowering returns the index of the last run of the best pass for a leftover that
+// the pipeline has, or -1.
+func (r *Report) lastLowering(l Leftover) int {
+	for rank, lowering := range l.LoweredBy {
 		// A general clean-up such as canonicalize may remove a few, but is not misplaced.
 		if rank > 0 && !soundsLikeLowering(lowering.Pass.Name) {
 			continue
 		}
-		for i := maker - 1; i >= 0; i-- {
-			if r.Passes[i].Pass.Name == lowering.Pass.Name {
+		for i, pass := range slices.Backward(r.Passes) {
+			if pass.Pass.Name == lowering.Pass.Name {
 				return i
 			}
 		}
@@ -105,6 +139,21 @@ func (r *Report) tooEarly(leftover Leftover) int {
 type effect struct {
 	step job.Step
 	ops  Counts
+
+	folded Counts // what folding alone makes of it
+}
+
+// lowers reports whether the pass leaves fewer of an operation, by more than the
+// folding that many passes do on their way.
+func (e effect) lowers(op string, before Counts) bool {
+	name := e.step.Pass.Name
+	switch {
+	case e.ops[op] >= before[op]:
+		return false
+	case e.ops[op] != e.folded[op] || name == canonicalize || name == reconcile && op == CastOp:
+		return true
+	}
+	return op != CastOp && e.ops[op] == 0 && len(e.ops.beyond(e.folded)) > 0
 }
 
 // route is what a pass puts in the place of an operation, from best to worst.
@@ -181,7 +230,7 @@ func rank(op string, before Counts, effects []effect, to []string) []job.Step {
 	}
 	var candidates []candidate
 	for _, e := range effects {
-		if e.ops[op] >= before[op] {
+		if !e.lowers(op, before) {
 			continue
 		}
 		name := e.step.Pass.Name
@@ -194,6 +243,7 @@ func rank(op string, before Counts, effects []effect, to []string) []job.Step {
 			flaw(isForElsewhere(name, dialectOf(op), to)),
 			int(route),
 			flaw(!namesOp),
+			len(wordsOf(name)), // the plain way, before convert-linalg-to-parallel-loops
 			outside(e.ops, to).Total(),
 		}})
 	}

@@ -36,9 +36,8 @@ func (t *tracer) mend(ctx context.Context, r *Report, l *Lowering) error {
 
 	// Misplaced passes come first, as they may be the cause of all else.
 	for _, leftover := range l.Left {
-		if leftover.TooEarly >= 0 {
-			maker := leftover.MadeBy[len(leftover.MadeBy)-1]
-			if err := m.adopt(ctx, leftover.Op, m.reordered(leftover.TooEarly, maker)); err != nil {
+		if early := leftover.TooEarly; early != nil {
+			if err := m.adopt(ctx, leftover.Op, m.reordered(early.Pass, early.Needs)); err != nil {
 				return err
 			}
 		}
@@ -99,6 +98,8 @@ func (m *mender) passesFrom(dialect string) []string {
 	for _, pass := range m.help.Passes {
 		_, target, found := strings.Cut("-"+pass.Name, "-"+dialect+"-to-")
 		switch {
+		case pass.Name == "lower-"+dialect:
+			others = append(others, pass.Name)
 		case !found || !worthTrying(pass):
 		case slices.Contains(m.To, target):
 			direct = append(direct, pass.Name)

@@ -132,9 +132,9 @@ func (r *Report) Explain(l Leftover) []string {
 	default:
 		lines = append(lines, fmt.Sprintf("none of the %d passes tried lowers it, alone and with default options", r.Lowering.Tried))
 	}
-	if l.TooEarly >= 0 {
+	if l.TooEarly != nil {
 		lines = append(lines, fmt.Sprintf("%s is in the pipeline, but too early: it runs before %s",
-			r.Name(l.TooEarly), r.Name(l.MadeBy[len(l.MadeBy)-1])))
+			r.Name(l.TooEarly.Pass), r.Name(l.TooEarly.Needs)))
 	}
 	return lines
 }

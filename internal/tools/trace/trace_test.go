@@ -154,8 +154,8 @@ func TestWhatIsLeft(t *testing.T) {
 		got[l.Op] = fmt.Sprint(l.FromInput, l.MadeBy, l.TooEarly, l.LoweredBy[:min(len(l.LoweredBy), 1)])
 	}
 	for op, want := range map[string]string{
-		"scf.for":   "false [1] 0 [convert-scf-to-cf]",
-		"math.sqrt": "true [] -1 [convert-math-to-llvm]",
+		"scf.for":   "false [1] &{0 1} [convert-scf-to-cf]",
+		"math.sqrt": "true [] <nil> [convert-math-to-llvm]",
 	} {
 		if got[op] != want {
 			t.Errorf("%s: got %s, want %s", op, got[op], want)
@@ -172,6 +172,28 @@ func TestWhatIsLeft(t *testing.T) {
 	}
 	if j.Starts() > lowering.Tried/2 {
 		t.Errorf("%d passes took %d starts", lowering.Tried, j.Starts())
+	}
+}
+
+// Folding removes this operation, which must not hide the pass that is meant for it.
+func TestWhatIsLeftIsDead(t *testing.T) {
+	t.Parallel()
+	input := jobtest.File(t, "in.mlir", "func.func @f(%x: f32) {\n%unused = math.sqrt %x : f32\nreturn\n}")
+	left := traced(t, jobtest.Open(t, "mlir-opt-19", input, "--convert-func-to-llvm"), "llvm").Lowering.Left
+	if len(left) != 1 || !strings.HasPrefix(fmt.Sprint(left[0].LoweredBy), "[convert-math-to-llvm ") {
+		t.Errorf("got %v", left)
+	}
+}
+
+// No pass makes these operations, but they cannot be lowered while they are on tensors.
+func TestTooEarlyForTheInput(t *testing.T) {
+	t.Parallel()
+	j := jobtest.Open(t, "mlir-opt-22", "../../../examples/driver/testdata/sum.mlir", "--convert-linalg-to-loops",
+		"--one-shot-bufferize=bufferize-function-boundaries", "--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts")
+	lowering := traced(t, j, "llvm").Lowering
+	want := "builtin.module(one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts)"
+	if fmt.Sprint(lowering.Mended) != want || len(lowering.MendedLeft) > 0 {
+		t.Errorf("%v leaves %v", lowering.Mended, lowering.MendedLeft)
 	}
 }
 

@@ -1,13 +1,9 @@
 package trace
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"maps"
-	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -16,10 +12,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 )
-
-// batchSize is the number of passes in one start. A start costs more than most
-// passes do, but loads the dialects of all that it is given.
-const batchSize = 24
 
 // Without a limit of the user's, a trial may take this many times as long as the
 // whole pipeline, but no less than minTrialTimeout.
@@ -31,14 +23,14 @@ const (
 // trials tries the tool's passes on the result of a pipeline.
 type trials struct {
 	*tracer
-	root    job.Pipeline
-	ops     Counts // of that result
-	left    Counts
-	input   string // the result
-	wrapped string // the same in one more module; empty if passes must be tried singly
+	root   job.Pipeline
+	input  string // the result
+	ops    Counts // in it
+	left   Counts
+	folded Counts // in it once it is folded
 
 	mu          sync.Mutex
-	effects     []effect
+	effects     map[string]effect // by the name of the pass
 	done, total int
 }
 
@@ -66,15 +58,11 @@ func (t *tracer) tryPasses(ctx context.Context, r *Report, left Counts) ([]effec
 	if !result.OK() {
 		return nil, 0, job.Refuse("print the result in generic form", result)
 	}
-	tr := &trials{tracer: t, root: r.pipeline, ops: r.Last().Ops, left: left, input: run.Output}
 	t.trialTimeout = cmp.Or(t.Timeout, max(trialTimeoutFactor*result.Elapsed, minTrialTimeout))
-	if _, result, err := t.countAfter(ctx, tr.runOf(tr.input)); err != nil || !result.OK() {
-		return nil, 0, cmp.Or(err, job.Refuse("read the pipeline's result back, in a scratch folder", result))
-	}
-	if t.hasBarrier() {
-		if err := tr.wrap(); err != nil {
-			return nil, 0, err
-		}
+	tr := &trials{tracer: t, root: r.pipeline, input: run.Output, ops: r.Last().Ops, left: left, effects: map[string]effect{}}
+	folded, err := tr.fold(ctx)
+	if err != nil {
+		return nil, 0, err
 	}
 
 	var names []string
@@ -83,10 +71,13 @@ func (t *tracer) tryPasses(ctx context.Context, r *Report, left Counts) ([]effec
 			names = append(names, pass.Name)
 		}
 	}
-	tr.total = len(names)
-	batches := slices.Collect(slices.Chunk(names, batchSize))
-	err = job.Each(len(batches), runtime.GOMAXPROCS(0), func(i int) error { return tr.tryBatch(ctx, batches[i]) })
-	return tr.effects, tr.total, err
+	again := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !tr.needsUnfolded(name) })
+	tr.total = len(names) + len(again)
+	if err := tr.tryAll(ctx, folded, names); err != nil {
+		return nil, 0, err
+	}
+	err = tr.tryAll(ctx, tr.input, again)
+	return slices.Collect(maps.Values(tr.effects)), len(names), err
 }
 
 func (tr *trials) runOf(input string, nodes ...job.Node) job.Run {
@@ -94,112 +85,80 @@ func (tr *trials) runOf(input string, nodes ...job.Node) job.Run {
 	return job.Run{Pipeline: &p, Input: input, Timeout: tr.trialTimeout, Confined: true}
 }
 
-var (
-	moduleStart = regexp.MustCompile(`(?m)^"builtin\.module"\(`)
-	moduleEnd   = regexp.MustCompile(`(?m)^\}\).*\n`)
-)
+const canonicalize = "canonicalize"
 
-// wrap puts the result into one more module. There `any(pass)` tries a pass on the
-// real module, and `any(any(pass))` on its functions, and neither is an error for
-// a pass that does not fit. So nothing need be known of a pass but its name.
-func (tr *trials) wrap() error {
-	text, err := os.ReadFile(tr.input)
+// fold returns a file with the result after constants are folded and dead code is
+// gone. Over a third of all passes do that on their way, and on unfolded IR each would
+// seem to lower something.
+func (tr *trials) fold(ctx context.Context) (string, error) {
+	noPatterns := func(options ...string) []job.Node {
+		return []job.Node{{Name: canonicalize, Groups: []job.Group{{Options: append(options, "enable-patterns=none")}}}}
+	}
+	var refusal error
+	// Older releases lack the option, and a tool may lack the pass.
+	for _, nodes := range [][]job.Node{noPatterns("region-simplify=aggressive"), noPatterns(), nil} {
+		run := tr.asGeneric(tr.runOf(tr.input, nodes...))
+		result, err := tr.job.Run(ctx, run)
+		if err != nil {
+			return "", err
+		}
+		if result.OK() {
+			tr.folded, err = countOps(Snapshot{path: run.Output}, false)
+			return run.Output, err
+		}
+		refusal = job.Refuse("read the pipeline's result back, in a scratch folder", result)
+	}
+	return "", refusal
+}
+
+// needsUnfolded reports whether a pass may be for an operation that folding removes.
+func (tr *trials) needsUnfolded(pass string) bool {
+	for op := range tr.left.beyond(tr.folded) {
+		switch {
+		case pass == canonicalize:
+			return true
+		case op == CastOp && pass == reconcile:
+			return true
+		case op != CastOp && tr.folded[op] == 0 && soundsLikeLowering(pass):
+			return true
+		}
+	}
+	return false
+}
+
+// batchSize is the number of passes in one start. A start costs more than most
+// passes do, but loads the dialects of all that it is given.
+const batchSize = 24
+
+func (tr *trials) tryAll(ctx context.Context, input string, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	wrapped, err := tr.wrap(input)
 	if err != nil {
 		return err
 	}
-	// Aliases and resources must stay outside.
-	start := moduleStart.FindIndex(text)
-	end := moduleEnd.FindIndex(text)
-	if start == nil || end == nil || end[1] < start[0] {
-		return nil
-	}
-	tr.wrapped = tr.job.NewFile()
-	parts := [][]byte{text[:start[0]], []byte("module {\n"), text[start[0]:end[1]], []byte("}\n"), text[end[1]:]}
-	return os.WriteFile(tr.wrapped, bytes.Join(parts, nil), 0o600)
+	batches := slices.Collect(slices.Chunk(names, batchSize))
+	return job.Each(len(batches), runtime.GOMAXPROCS(0), func(i int) error { return tr.tryBatch(ctx, wrapped, batches[i]) })
 }
 
-// The places where a pass is tried.
-const (
-	onModule = iota
-	onChildren
-	places
-)
-
-func (tr *trials) tryBatch(ctx context.Context, names []string) error {
+func (tr *trials) tryBatch(ctx context.Context, wrapped string, names []string) error {
 	for len(names) > 0 {
-		settled, err := tr.tryFirst(ctx, names)
+		settled, anchors, err := tr.screen(ctx, wrapped, names)
 		if err != nil {
+			return err
+		}
+		if err := tr.measure(ctx, names[settled-1], anchors); err != nil {
 			return err
 		}
 		names = names[settled:]
 		tr.mu.Lock()
 		tr.done += settled
-		tr.Progress(Progress{Doing: "trying pass", Done: tr.done, Total: tr.total})
+		tr.Progress(Progress{Doing: "trial", Done: tr.done, Total: tr.total})
 		tr.mu.Unlock()
 	}
 	return nil
 }
-
-// errChanged ends a start early.
-var errChanged = errors.New("a pass has changed the operations")
-
-// tryFirst settles some of the first passes, and returns how many. Most passes do
-// nothing to given IR, so it runs them in a row until one does something or fails.
-func (tr *trials) tryFirst(ctx context.Context, names []string) (int, error) {
-	if tr.wrapped == "" {
-		return 1, tr.measure(ctx, names[0], append([]string{""}, tr.childAnchors()...))
-	}
-	var nodes []job.Node
-	for _, name := range names {
-		pass := job.Nest(job.AnyAnchor, job.Node{Name: name})
-		nodes = append(nodes, pass, job.Nest(job.AnyAnchor, pass))
-	}
-	var stats statsReader
-	run := tr.runOf(tr.wrapped, withBarriers(nodes)...)
-	run.Stderr = &lineWriter{visit: func(line string) error {
-		// A table is whole once the next one starts.
-		if stats.read(line) && firstChange(stats.tables[:len(stats.tables)-1]) >= 0 {
-			return errChanged
-		}
-		return nil
-	}}
-	result, err := tr.job.Run(ctx, run)
-	if err != nil && !errors.Is(err, errChanged) {
-		return 0, err
-	}
-
-	changed := firstChange(stats.tables)
-	switch {
-	case changed >= 0:
-		settled := changed/places + 1
-		if !tr.lowers(stats.tables[changed+1]) {
-			return settled, nil
-		}
-		anchors := []string{""}
-		if changed%places == onChildren {
-			anchors = tr.childAnchors()
-		}
-		return settled, tr.measure(ctx, names[settled-1], anchors)
-	case result.OK() || len(names) == 1:
-		return len(names), nil
-	case len(stats.tables) > 0: // the pass after the last table has failed
-		return min((len(stats.tables)-1)/places+1, len(names)), nil
-	}
-	// One of the passes cannot even be set up.
-	return tr.tryFirst(ctx, names[:len(names)/2])
-}
-
-// firstChange returns the index of the first table that differs from the next, or -1.
-func firstChange(tables []Counts) int {
-	for i := 1; i < len(tables); i++ {
-		if !maps.Equal(tables[i-1], tables[i]) {
-			return i - 1
-		}
-	}
-	return -1
-}
-
-func (tr *trials) lowers(after Counts) bool { return len(tr.left.beyond(after)) > 0 }
 
 // childAnchors returns the anchors to try for a pass that does not run on a module.
 func (tr *trials) childAnchors() []string {
@@ -212,8 +171,8 @@ func (tr *trials) childAnchors() []string {
 	return append(anchors, job.AnyAnchor)
 }
 
-// measure runs a pass alone, as a user would write it, under each anchor until it
-// lowers something. The empty anchor is the module itself.
+// measure runs a pass alone on the real result, as a user would write it, under each
+// anchor until it lowers something. The empty anchor is the module itself.
 func (tr *trials) measure(ctx context.Context, name string, anchors []string) error {
 	for _, anchor := range anchors {
 		step := job.Step{Pass: job.Node{Name: name}}
@@ -224,9 +183,9 @@ func (tr *trials) measure(ctx context.Context, name string, anchors []string) er
 		if err != nil {
 			return err
 		}
-		if result.OK() && tr.lowers(ops) {
+		if result.OK() && len(tr.left.beyond(ops)) > 0 {
 			tr.mu.Lock()
-			tr.effects = append(tr.effects, effect{step: step, ops: ops})
+			tr.effects[name] = effect{step: step, ops: ops, folded: tr.folded}
 			tr.mu.Unlock()
 			return nil
 		}
