@@ -112,9 +112,13 @@ func (s Step) Node() Node {
 
 func (s Step) String() string { return s.Node().String() }
 
-// Label is String without any options.
+// Label is String for a table: without options, and deep down, as most of opt's passes
+// are, without the outer anchors.
 func (s Step) Label() string {
 	label := s.Pass.Name
+	if depth := len(s.Anchors); depth > 2 {
+		return "..." + s.Anchors[depth-1].Name + "(" + label + ")"
+	}
 	for _, anchor := range slices.Backward(s.Anchors) {
 		label = anchor.Name + "(" + label + ")"
 	}

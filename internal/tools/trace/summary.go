@@ -130,7 +130,7 @@ func (r *Report) Explain(l Leftover) []string {
 	case l.Op == CastOp && len(r.Lowering.Left) > 1:
 		lines = append(lines, "no pass removes it yet: a cast stays until the operations that use it are lowered")
 	default:
-		lines = append(lines, fmt.Sprintf("none of the %d passes tried lowers it, alone and with default options", r.Lowering.Tried))
+		lines = append(lines, fmt.Sprintf("no pass lowers it alone and with default options (%d tried)", r.Lowering.Tried))
 	}
 	if l.TooEarly != nil {
 		lines = append(lines, fmt.Sprintf("%s is in the pipeline, but too early: it runs before %s",
