@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
@@ -121,16 +121,16 @@ func reproducerFlags(file *os.File) ([]string, error) {
 		return nil, err
 	}
 	var flags []string
-	if noThreads.Match(tail) {
+	if noThreads().Match(tail) {
 		flags = append(flags, "--mlir-disable-threading")
 	}
-	if noVerifier.Match(tail) {
+	if noVerifier().Match(tail) {
 		flags = append(flags, "--verify-each=false")
 	}
 	return flags, nil
 }
 
 var (
-	noThreads  = regexp.MustCompile(`\bdisable_threading\s*:\s*true\b`)
-	noVerifier = regexp.MustCompile(`\bverify_each\s*:\s*false\b`)
+	noThreads  = lazy.Regexp(`\bdisable_threading\s*:\s*true\b`)
+	noVerifier = lazy.Regexp(`\bverify_each\s*:\s*false\b`)
 )

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
@@ -149,21 +150,21 @@ func (r *reducer) describe() string {
 
 var (
 	// What ends the process, whatever was said before.
-	fatalError = regexp.MustCompile(`(?m)(LLVM ERROR: .*|Assertion .*failed.*|UNREACHABLE executed.*|AddressSanitizer: [a-zA-Z-]+)`)
+	fatalError = lazy.Regexp(`(?m)(LLVM ERROR: .*|Assertion .*failed.*|UNREACHABLE executed.*|AddressSanitizer: [a-zA-Z-]+)`)
 	// A diagnostic can quote another. The greedy start skips the places of both.
-	diagnostic = regexp.MustCompile(`(?m)^(?:.*[: ])?error: (.*)`)
+	diagnostic = lazy.Regexp(`(?m)^(?:.*[: ])?error: (.*)`)
 	// opt says that it cannot read a pipeline or an input after its own name alone.
-	afterProgram = regexp.MustCompile(`(?m)^\S*opt\S*: (.*)`)
+	afterProgram = lazy.Regexp(`(?m)^\S*opt\S*: (.*)`)
 	// What differs between runs, or with the passes that came before.
-	incidental = regexp.MustCompile(`0x[0-9a-fA-F]+|%[\w.]+|\^bb\d+`)
+	incidental = lazy.Regexp(`0x[0-9a-fA-F]+|%[\w.]+|\^bb\d+`)
 )
 
 // complaintsOf returns the errors in a tool's messages, the most telling first.
 func complaintsOf(messages string) []string {
 	var complaints []string
-	for _, pattern := range []*regexp.Regexp{fatalError, diagnostic, afterProgram} {
+	for _, pattern := range []*regexp.Regexp{fatalError(), diagnostic(), afterProgram()} {
 		for _, match := range pattern.FindAllStringSubmatch(messages, -1) {
-			complaints = append(complaints, incidental.ReplaceAllString(strings.TrimSpace(match[1]), "_"))
+			complaints = append(complaints, incidental().ReplaceAllString(strings.TrimSpace(match[1]), "_"))
 		}
 	}
 	return complaints

@@ -3,10 +3,11 @@ package trace
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
 // Counts holds the number of operations of each name. For opt they are instructions,
@@ -85,7 +86,7 @@ type statsReader struct {
 	open   bool
 }
 
-var statsRow = regexp.MustCompile(`^\s*(\S.*?)\s*, (\d+)$`)
+var statsRow = lazy.Regexp(`^\s*(\S.*?)\s*, (\d+)$`)
 
 // read takes one line, and reports whether it starts a table.
 func (s *statsReader) read(line string) bool {
@@ -97,7 +98,7 @@ func (s *statsReader) read(line string) bool {
 	if !s.open || strings.HasPrefix(line, "-----") {
 		return false
 	}
-	row := statsRow.FindStringSubmatch(line)
+	row := statsRow().FindStringSubmatch(line)
 	s.open = row != nil
 	if s.open {
 		s.tables[len(s.tables)-1][row[1]], _ = strconv.Atoi(row[2])
@@ -107,9 +108,9 @@ func (s *statsReader) read(line string) bool {
 
 var (
 	// In generic form, each operation starts a line and has its name in quotes.
-	genericOp = regexp.MustCompile(`^\s*(?:%[^="]*= )?"((?:[^"\\]|\\.)+)"\(`)
+	genericOp = lazy.Regexp(`^\s*(?:%[^="]*= )?"((?:[^"\\]|\\.)+)"\(`)
 	// An instruction is indented by two, and the lines that continue one by more.
-	instruction = regexp.MustCompile(`^(?:(define) |  (?:%(?:"[^"]*"|\S+) = )?(?:tail |musttail |notail )?([a-z_]+))`)
+	instruction = lazy.Regexp(`^(?:(define) |  (?:%(?:"[^"]*"|\S+) = )?(?:tail |musttail |notail )?([a-z_]+))`)
 )
 
 // countOps counts in MLIR's generic form, or in LLVM's assembly.
@@ -130,9 +131,9 @@ func countOps(ir Snapshot, llvm bool) (Counts, error) {
 
 // opIn returns the name of the operation that starts on a line, if one does.
 func opIn(line string, llvm bool) string {
-	pattern := genericOp
+	pattern := genericOp()
 	if llvm {
-		pattern = instruction
+		pattern = instruction()
 	}
 	if match := pattern.FindStringSubmatch(line); match != nil {
 		return strings.Join(match[1:], "")

@@ -6,14 +6,14 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"regexp"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 )
 
 var (
-	moduleStart = regexp.MustCompile(`(?m)^"builtin\.module"\(`)
-	moduleEnd   = regexp.MustCompile(`(?m)^\}\).*\n`)
+	moduleStart = lazy.Regexp(`(?m)^"builtin\.module"\(`)
+	moduleEnd   = lazy.Regexp(`(?m)^\}\).*\n`)
 )
 
 // wrap returns a file that has generic IR in one more module. There `any(pass)` tries
@@ -26,8 +26,8 @@ func (tr *trials) wrap(input string) (string, error) {
 		return "", err
 	}
 	// Aliases and resources must stay outside.
-	start := moduleStart.FindIndex(text)
-	end := moduleEnd.FindIndex(text)
+	start := moduleStart().FindIndex(text)
+	end := moduleEnd().FindIndex(text)
 	if !tr.hasBarrier() || start == nil || end == nil || end[1] < start[0] {
 		return "", nil
 	}

@@ -7,11 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 )
 
@@ -82,7 +82,7 @@ func (s Snapshot) equal(other Snapshot) bool { return s.hash == other.hash }
 // discard frees the disk space before the scratch folder goes.
 func (s Snapshot) discard() { _ = os.Remove(s.path) }
 
-var unfitForFileName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
+var unfitForFileName = lazy.Regexp(`[^A-Za-z0-9_.-]+`)
 
 // Dump writes the input and the IR after each pass to a folder, as 000-input.mlir,
 // 001-cse.mlir and so on. It never overwrites the job's input.
@@ -91,7 +91,7 @@ func (r *Report) Dump(j *job.Job, dir string) error {
 	digits := max(3, len(fmt.Sprint(r.Total)))
 	files := map[string]Snapshot{}
 	add := func(number int, name string, ir Snapshot) {
-		name = unfitForFileName.ReplaceAllString(name, "_")
+		name = unfitForFileName().ReplaceAllString(name, "_")
 		name = fmt.Sprintf("%0*d-%s%s", digits, number, name[:min(len(name), longestName)], r.extension)
 		files[filepath.Join(dir, name)] = ir
 	}

@@ -1,10 +1,11 @@
 package trace
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
 // usage says whether a pass ran, and for how long.
@@ -33,10 +34,10 @@ type timingReader struct {
 
 // A row of either tool's report has one or more columns of "seconds (percent)", of
 // which the last is the wall time, and then a name.
-var timingRow = regexp.MustCompile(`^(?:\s+([0-9.]+) \(\s*[^()]*%\)|\s+-----)+  (.*)$`)
+var timingRow = lazy.Regexp(`^(?:\s+([0-9.]+) \(\s*[^()]*%\)|\s+-----)+  (.*)$`)
 
 func readTimingRow(line string) (timer, bool) {
-	row := timingRow.FindStringSubmatch(line)
+	row := timingRow().FindStringSubmatch(line)
 	if row == nil {
 		return timer{}, false
 	}
@@ -107,21 +108,21 @@ type llvmLog struct {
 }
 
 var (
-	logLine   = regexp.MustCompile(`^\s*(Running|Skipping) pass: (.*?) on `)
-	logMarker = regexp.MustCompile(`^RequireAnalysisPass<(llvm::)?NoOp`)
+	logLine   = lazy.Regexp(`^\s*(Running|Skipping) pass: (.*?) on `)
+	logMarker = lazy.Regexp(`^RequireAnalysisPass<(llvm::)?NoOp`)
 )
 
 func newLLVMLog() *llvmLog { return &llvmLog{runs: map[string]int{}, wanted: map[string]bool{}} }
 
 func (l *llvmLog) read(line string) {
-	event := logLine.FindStringSubmatch(line)
+	event := logLine().FindStringSubmatch(line)
 	switch {
 	case event == nil:
 		if row, ok := readTimingRow(line); ok && l.wanted[row.name] {
 			l.time += row.time
 			l.timed = true
 		}
-	case logMarker.MatchString(event[2]):
+	case logMarker().MatchString(event[2]):
 		l.inside = !l.inside
 	case event[1] == "Running":
 		class := event[2]

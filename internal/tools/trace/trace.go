@@ -11,9 +11,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
 )
@@ -241,8 +241,8 @@ func hasSplitMarker(path string) (bool, error) {
 	}
 	defer file.Close()
 	found := false
-	err = eachLine(file, func(line string) { found = found || splitMarker.MatchString(line) })
+	err = eachLine(file, func(line string) { found = found || splitMarker().MatchString(line) })
 	return found, err
 }
 
-var splitMarker = regexp.MustCompile(`// -----([^-]|$)`)
+var splitMarker = lazy.Regexp(`// -----([^-]|$)`)
