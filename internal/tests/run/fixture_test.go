@@ -68,8 +68,6 @@ func (p *project) must(err error) {
 	}
 }
 
-func (p *project) path(name string) string { return filepath.Join(p.dir, name) }
-
 func (p *project) reset() {
 	archive, err := txtar.ParseFile("testdata/project.txtar")
 	p.must(err)
