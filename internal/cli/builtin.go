@@ -18,6 +18,12 @@ import (
 
 const defaultCatalog = "mlir-22"
 
+// catalogForOpt returns the newest catalog of opt, unless the environment selects one.
+func catalogForOpt() string {
+	names := llvm.Names()
+	return cmp.Or(os.Getenv("PIPEOPT_CATALOG"), names[len(names)-1])
+}
+
 // catalogNames returns the names of the built-in catalogs, those of each language oldest first.
 func catalogNames() []string { return append(mlir.Names(), llvm.Names()...) }
 

@@ -25,6 +25,10 @@ type App struct {
 	// Catalogs names the built-in catalogs, oldest first.
 	Catalogs []string
 
+	// CatalogForOpt names the catalog for a pasted command of LLVM's opt or llc, where
+	// the flags select none. If it is empty, the default one serves.
+	CatalogForOpt string
+
 	// SystemOf, if not nil, names the built-in system that declares a pass.
 	SystemOf func(pass string) string
 

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"slices"
@@ -75,7 +76,8 @@ func (d *differ) run(cmd *cobra.Command, args []string) error {
 	// Both are read before either is resolved, since a command can select the catalog.
 	a := d.read(cmd, operands[0], "<A>")
 	b := d.read(cmd, operands[1], "<B>")
-	if _, err := d.Registry(); err != nil {
+	_, err = d.Registry()
+	if err = cmp.Or(err, d.selectCatalog(a.spec), d.selectCatalog(b.spec)); err != nil {
 		return console.ExitError{Status: console.ExitTrouble, Err: err}
 	}
 	before, errA := d.keyText(a, parts)

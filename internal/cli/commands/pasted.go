@@ -9,6 +9,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/internal/source/paste"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -30,18 +31,55 @@ func isSpec(text string) bool {
 	return err == nil
 }
 
-// toolOf returns what the selected catalog knows of a tool's flags.
+// toolOf returns what the catalog knows of a tool's flags. It selects no catalog,
+// since a log may mention tools other than the one whose pipeline it holds.
 func (a *App) toolOf(family cmdline.Family) (cmdline.Tool, error) {
-	release, err := a.Release()
+	load := a.Release
+	if a.takesCatalogForOpt(family) {
+		load = func() (lint.Release, error) { return a.Load(a.CatalogForOpt) }
+	}
+	release, err := load()
 	if err != nil {
 		return cmdline.Tool{}, err
 	}
 	table := model.TableOf(release.Registry)
-	tool := cmdline.Tool{Family: family, IsPass: func(name string) bool { return table.Lookup(name) != nil }}
+	tool := cmdline.Tool{Family: family}
 	if release.Catalog != nil {
 		tool.Kinds = catalogfile.Of(release.Catalog).FlagKinds()
 	}
+	isLLVM := model.LanguageOf(table) != nil
+	if isLLVM && family == cmdline.MLIROpt {
+		tool.Family = cmdline.Opt // the name was only a guess
+	}
+	// Some flags of LLVM's tools are named as passes are, and llc has no flags for passes.
+	own := tool
+	tool.IsPass = func(name string) bool {
+		role, _ := own.Lookup(name)
+		return table.Lookup(name) != nil && family != cmdline.LLC && (!isLLVM || role != cmdline.Own)
+	}
 	return tool, nil
+}
+
+func (a *App) takesCatalogForOpt(family cmdline.Family) bool {
+	return family.TakesPassesText() && a.CatalogName == "" && a.CatalogForOpt != ""
+}
+
+// selectCatalog makes the catalog suit the tool that a pipeline was found for. MLIR
+// has passes of the same names as LLVM's, so a mismatch could pass unnoticed.
+func (a *App) selectCatalog(found paste.Pipeline) error {
+	if !found.Family.TakesPassesText() {
+		return nil
+	}
+	if a.takesCatalogForOpt(found.Family) {
+		a.CatalogName = a.CatalogForOpt
+		a.release = lint.Release{}
+	}
+	registry, err := a.Registry()
+	if err == nil && model.LanguageOf(model.TableOf(registry)) == nil && !a.AllowUnknown {
+		return report.Fail(report.UnknownPass, "select a catalog of opt, or keep the text as it is with --allow-unknown",
+			"the command runs LLVM's passes, which the catalog does not describe")
+	}
+	return err
 }
 
 func (a *App) readSpecText(text, name string) (paste.Pipeline, error) {

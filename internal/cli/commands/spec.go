@@ -93,6 +93,9 @@ func namesFile(arg string) bool {
 
 // resolve gives meaning to a spec, and shows its warnings.
 func (a *App) resolve(s paste.Pipeline, anchor string) (*pipeline.Pipeline, error) {
+	if err := a.selectCatalog(s); err != nil {
+		return nil, err
+	}
 	registry, err := a.Registry()
 	if err != nil {
 		return nil, err

@@ -17,9 +17,12 @@ func (f Family) isPipelineFlag(name string) bool {
 	return false
 }
 
+// TakesPassesText reports whether the family's pipelines are LLVM's -passes text.
+func (f Family) TakesPassesText() bool { return f == Opt || f == LLC }
+
 // PipelineFlag returns the flag that takes the family's pipeline, with its dashes.
 func (f Family) PipelineFlag() string {
-	if f == Opt || f == LLC {
+	if f.TakesPassesText() {
 		return "-passes"
 	}
 	return "--pass-pipeline"

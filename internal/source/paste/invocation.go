@@ -151,7 +151,7 @@ func (c call) pipeline(allowUnknown bool) (Pipeline, error) {
 		return Pipeline{}, err
 	}
 
-	found := Pipeline{Form: Command, Name: c.name}
+	found := Pipeline{Form: Command, Name: c.name, Family: c.Family}
 	if only := chosen[0]; len(chosen) == 1 && only.Role == cmdline.Pipeline {
 		found.place = c.words[only.ValueIndex].From(only.ValueOffset)
 		found.Text = only.Value

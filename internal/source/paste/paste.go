@@ -43,6 +43,8 @@ type Pipeline struct {
 	Text  string   // for Registry.Parse, unless there are Flags
 	Flags []string // for Registry.ParseFlags
 
+	Family cmdline.Family // of a command's tool
+
 	// Replays is the file whose reproducer a command runs with --run-reproducer. Such
 	// a command has no pipeline of its own.
 	Replays string
