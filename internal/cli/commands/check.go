@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/safefile"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
@@ -231,7 +231,7 @@ func (a *App) showMends(m lint.Mended) (applied bool, err error) {
 			texts[i] = string(decoded)
 		}
 	}
-	name := printable.Line(m.Name)
-	a.Stdout.Result(string(diff.Diff(name+".orig", []byte(texts[0]), name, []byte(texts[1]))))
-	return false, nil
+	shown, err := patch.Unified(printable.Line(m.Name), texts[0], texts[1])
+	a.Stdout.Result(shown)
+	return false, err
 }

@@ -29,6 +29,7 @@ type subject struct {
 
 	lenient    bool   // the tool may have passes that the catalog lacks
 	nearMisses bool   // such a pass raises a warning if it is spelt almost like a known one
+	fragment   bool   // a program may put further passes before and after it
 	partial    *doubt // if not nil, it is only a part of the pipeline
 
 	// Of a command.
@@ -107,6 +108,9 @@ func (f *file) judge(s subject) {
 	if t.upgrade != nil {
 		found = t.upgrade.review(s, nodes, found)
 	}
+	if s.fragment {
+		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Code == report.ChangedJob })
+	}
 	if s.partial != nil {
 		why = s.partial
 		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return dependsOnTheRest(d.Code) })
@@ -143,7 +147,8 @@ func (f *file) applies(d diag.Diagnostic, s subject) bool {
 // dependsOnTheRest reports whether further flags or options could make a finding untrue.
 func dependsOnTheRest(code report.Code) bool {
 	return slices.Contains([]report.Code{
-		report.Unschedulable, report.OuterAnchor, report.ChangedDefault, report.ChangedNesting, report.Required, report.Invalid,
+		report.Unschedulable, report.OuterAnchor, report.ChangedDefault, report.ChangedNesting, report.ChangedJob,
+		report.Required, report.Invalid,
 	}, code)
 }
 

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"strings"
+
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -27,6 +29,7 @@ func (f *file) literal(item extract.Item) {
 	s := subject{text: text, tool: f.setup.literals, ownRoot: true}
 	if !item.Rooted {
 		s.anchor = model.AnyAnchor
+		s.fragment = !strings.HasPrefix(strings.TrimSpace(text.String()), "builtin.module(")
 	}
 	if s.tool == nil {
 		s.tool = f.likeliestTool(s)

@@ -63,6 +63,10 @@ func TestRemovedPasses(t *testing.T) {
 	expect(t, upgrade, "a.sh", "my-opt --arith-bufferize", "removed-pass@arith-bufferize, skip other-tool")
 	expect(t, Config{}, "a.py", `P = "builtin.module(func-bufferize)"`, "removed-pass@func-bufferize, skip unknown-pass")
 
+	// What follows a pass may be out of sight.
+	expect(t, upgrade, "a.py", "pm = PassManager()\npm.add('convert-func-to-llvm')", "pass")
+	expect(t, upgrade, "a.sh", "mlir-opt a.mlir --convert-func-to-llvm $MORE", "skip substitution")
+
 	upgrade.AllowUnknown = true
 	upgrade.Programs = []string{"my-opt"}
 	expect(t, upgrade, "a.mlir", "// RUN: my-opt %s --my-pass --func-bufferize", "unknown-pass@func-bufferize")
