@@ -97,6 +97,7 @@ func (r *Resolver) tree(in report.Span, depth int) *syntax.Spec {
 		return nil
 	}
 	if len(spec.Elements) > 0 {
+		r.refuseSpaceAfterBrackets(spec, in)
 		return spec
 	}
 	if r.list.Errors() == before {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/canon"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -144,4 +145,26 @@ func (r *Resolver) checkItems(f *model.Field, in report.Span) bool {
 		return false
 	}
 	return true
+}
+
+// refuseSpaceAfterBrackets reports the one way in which the grammar of a release is
+// narrower than that of the later ones.
+func (r *Resolver) refuseSpaceAfterBrackets(spec *syntax.Spec, in report.Span) {
+	const lastStrictRelease = 16
+	if !r.parser.Strict {
+		return
+	}
+	if release := upgrade.ReleaseOf(r.table); release == 0 || release > lastStrictRelease {
+		return
+	}
+	syntax.Walk(spec.Elements, func(e *syntax.Element) {
+		rest := report.Span{Start: e.Span().End, End: in.End}
+		space := report.Span{Start: rest.Start, End: syntax.Trim(r.src, rest).Start}
+		if e.Span() == e.Name || e.Broken || space.Empty() {
+			return
+		}
+		d := r.list.Errorf(space, report.NotMLIR, "before release 17, mlir-opt does not take white space after a closing bracket")
+		d.Hint = "remove it"
+		d.Edit = report.Replace(space, "")
+	})
 }

@@ -76,7 +76,7 @@ func checkVerdict(t *testing.T, input string, theirs verdict, p *pipeline.Pipeli
 	}
 	switch {
 	case (err == nil) == theirs.accepts():
-	case err == nil && ownCheck.MatchString(theirs.complaint):
+	case err == nil && (ownCheck.MatchString(theirs.complaint) || refusedInSilence(input, theirs)):
 		t.Log("documented difference: a pass's own check")
 	case err == nil && givesUntypedOption(p):
 		t.Log("documented difference: an option of unknown type")
@@ -94,6 +94,14 @@ func checkVerdict(t *testing.T, input string, theirs verdict, p *pipeline.Pipeli
 
 // ownCheck matches the complaints from a pass's own code, which no catalog can know.
 var ownCheck = regexp.MustCompile("Invalid clienAPI|Failed to parse composite pass pipeline")
+
+// refusedInSilence reports the check of `client-api`, of which release 16 says nothing.
+func refusedInSilence(input string, theirs verdict) bool {
+	if theirs.complaint == "" { // as a flag
+		return strings.Contains(input, "-map-memref-spirv-storage-class=")
+	}
+	return strings.HasPrefix(theirs.complaint, "<unknown>:0: error: failed to add `map-memref-spirv-storage-class`")
+}
 
 func givesUntypedOption(p *pipeline.Pipeline) bool {
 	for step := range p.Passes() {

@@ -193,6 +193,51 @@ func TestOldReleasesHangOnAnOpenBracket(t *testing.T) {
 	}
 }
 
+func TestRelease16TakesNoSpaceAfterABracket(t *testing.T) {
+	for release, accepted := range map[int]bool{16: false, 17: true} {
+		t.Run(fmt.Sprint("mlir-", release), func(t *testing.T) {
+			text := fmt.Sprintf(`{"format": 1, "tool": "LLVM version %d.0.6", "passes": [{"name": "cse"}]}`, release)
+			m := newRelease(t, release, catalog.MustParse(text))
+			for _, spec := range []string{"builtin.module(any(cse) ,cse)", "builtin.module(cse{}\n)", "builtin.module(cse) "} {
+				if m.agree(t, spec) != accepted {
+					t.Errorf("the verdict on %q has changed", spec)
+				}
+			}
+		})
+	}
+}
+
+// What is built in Go has a text only if the release reads that back.
+func TestBuiltValuesFollowTheRules(t *testing.T) {
+	type options struct {
+		Exclude pipeline.ListOption[string] `opt:"exclude,optional"`
+	}
+	const none = "no text"
+	for _, c := range []struct {
+		items []string
+		want  [4]string // under the rules of 16, 19 and 20, and unknown ones
+	}{
+		{[]string{"a", "b"}, [4]string{"a,b", "a,b", "a,b", "a,b"}},
+		{[]string{"a", " b"}, [4]string{none, "{a, b}", none, none}},
+		{[]string{"a,b"}, [4]string{none, none, `{"a,b"}`, none}},
+		{[]string{""}, [4]string{"", "", `{""}`, none}},
+		{[]string{}, [4]string{none, none, "{}", none}},
+	} {
+		for i, rules := range slices.Concat(knownRules, []syntax.Rules{syntax.UnknownRules}) {
+			pass := pipeline.MustBind[options](telltalesUnder(rules), "symbol-privatize")
+			given := pass.New()
+			given.Exclude.Set(c.items...)
+			got := none
+			if text, err := pass.Text(&given); err == nil {
+				got = strings.TrimSuffix(strings.TrimPrefix(text, "symbol-privatize{exclude="), "}")
+			}
+			if got != c.want[i] {
+				t.Errorf("under %s, %q is written %s, want %s", rules, c.items, got, c.want[i])
+			}
+		}
+	}
+}
+
 func TestRelease19(t *testing.T) {
 	m := newRelease(t, 19, mlir.V19())
 	const input = "func.func @f() { return }\ngpu.module @g {}"
