@@ -2,7 +2,7 @@
 //
 //	go -C bench run ./debug
 //
-// It needs Linux and Debian's mlir-22-tools, and takes a minute or two.
+// It needs Linux and Debian's mlir-22-tools, and takes about five minutes.
 package main
 
 import (

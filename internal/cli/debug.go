@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -48,6 +50,8 @@ type jobOpener func(ctx context.Context, command []string, stdin io.Reader) (*jo
 func (a *app) withJob(cmd *cobra.Command, args []string, open jobOpener, use func(context.Context, *job.Job) error) error {
 	ctx, stop := process.Interruptible(cmd.Context())
 	defer stop()
+	release := a.holdBrokenPipe()
+	defer release()
 	stdin := a.Stdin
 	if file, ok := stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		stdin = nil
@@ -67,6 +71,19 @@ func (a *app) withJob(cmd *cobra.Command, args []string, open jobOpener, use fun
 		return console.Exit(console.ExitInvalid)
 	}
 	return err
+}
+
+// holdBrokenPipe keeps a reader that stops early, such as head, from ending this process
+// before it has cleaned up. The function that it returns lets that ending happen.
+func (a *app) holdBrokenPipe() (release func()) {
+	held := make(chan os.Signal, 1)
+	signal.Notify(held, syscall.SIGPIPE)
+	return func() {
+		signal.Stop(held)
+		if errors.Is(a.Stdout.Err(), syscall.EPIPE) {
+			process.DieBy(syscall.SIGPIPE)
+		}
+	}
 }
 
 // showFailure reports a problem, with what the tool said about it.
