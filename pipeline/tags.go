@@ -225,6 +225,13 @@ func (s *slot) applyDefault(tags map[string]string, passes model.Table) error {
 			return err
 		}
 	}
+	// Most options are switches and numbers, and definitions are made as a program starts.
+	if isPlain := !f.List && (f.Kind == model.Bool || f.Bits > 0); isPlain {
+		if canonical, problem := f.ParseScalar(text); problem == nil {
+			f.Default = model.Scalar(canonical)
+			return nil
+		}
+	}
 	r := newResolver(text, tableOr(passes, model.Declared{}), parseConfig{})
 	f.Default = r.Value(nil, f)
 	forgetGiven(&f.Default)

@@ -1,10 +1,10 @@
 package layered
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -33,8 +33,8 @@ var (
 	}
 	goDialect = dialect{yes: gflagsDialect.yes, no: gflagsDialect.no}
 
-	decimalInteger = regexp.MustCompile(`^\s*[-+]?[0-9]+$`)
-	hexInteger     = regexp.MustCompile(`^0[xX][0-9a-fA-F]+$`)
+	decimalInteger = lazy.Regexp(`^\s*[-+]?[0-9]+$`)
+	hexInteger     = lazy.Regexp(`^0[xX][0-9a-fA-F]+$`)
 )
 
 // scalar returns the value of w, which is absent if w is bad.
@@ -65,10 +65,10 @@ func (d dialect) respell(f *model.Field, w word) (text string, ok bool) {
 		}
 		w.refuse(f, "true or false", "the words are "+strings.Join(d.yes, " ")+" and "+strings.Join(d.no, " "))
 	case isInteger(f) && d.decimal:
-		if d.hex && hexInteger.MatchString(w.String()) {
+		if d.hex && hexInteger().MatchString(w.String()) {
 			return w.String(), true
 		}
-		if decimalInteger.MatchString(w.String()) {
+		if decimalInteger().MatchString(w.String()) {
 			digits, negative := strings.CutPrefix(strings.TrimLeft(w.String(), origin.Blanks+"+"), "-")
 			digits = strings.TrimLeft(digits[:len(digits)-1], "0") + digits[len(digits)-1:]
 			if negative {

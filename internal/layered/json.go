@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/jsontree"
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
@@ -66,14 +66,14 @@ func (l *loader) jsonText(whole word) {
 }
 
 // escapes matches each escape of a JSON string, and captures NUL and half a surrogate pair.
-var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)|\\.`)
+var escapes = lazy.Regexp(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..|\\u0000)|\\.`)
 
 // checkEscapes refuses what no spec can hold, or encoding/json would silently turn into U+FFFD.
 func checkEscapes(w word) bool {
 	if !strings.Contains(w.String(), `\u`) {
 		return true
 	}
-	for _, at := range escapes.FindAllStringSubmatchIndex(w.String(), -1) {
+	for _, at := range escapes().FindAllStringSubmatchIndex(w.String(), -1) {
 		if at[2] >= 0 {
 			w.slice(at[0], at[1]).errorf(report.Encoding, "a value cannot hold NUL or half of a surrogate pair").Hint = "remove the escape"
 			return false

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"flag"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
@@ -87,7 +87,7 @@ type optionSources struct {
 }
 
 // startsWithSetting matches "key:", which no spec starts with.
-var startsWithSetting = regexp.MustCompile(`^\s*[\w.$-]+\s*:`)
+var startsWithSetting = lazy.Regexp(`^\s*[\w.$-]+\s*:`)
 
 // of returns the sources, read in the style of entry.
 func (from optionSources) of(entry *model.Entry) []layered.Source {
@@ -103,7 +103,7 @@ func (from optionSources) of(entry *model.Entry) []layered.Source {
 		sources = append(sources, style.LLVM.EnvFlags(style.FlagsVariable))
 	}
 	for _, text := range from.texts {
-		if style.OnlySettings || startsWithSetting.MatchString(text) {
+		if style.OnlySettings || startsWithSetting().MatchString(text) {
 			sources = append(sources, config.Settings(text))
 		} else {
 			sources = append(sources, config.Spec(text))
