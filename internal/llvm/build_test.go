@@ -167,6 +167,10 @@ func TestEditing(t *testing.T) {
 		t.Errorf("%s is not %s, or has another key", textOf(t, edited), want)
 	}
 
+	if got := textOf(t, parse(t, registry, "function(dce)").Prefix(0)); got != "" {
+		t.Errorf("no pass at all is written as %s", got)
+	}
+
 	_, err = p.Rewrite(func(step pipeline.Step) []pipeline.Element {
 		if step.Name() == "gvn" {
 			return []pipeline.Element{globalDCE}

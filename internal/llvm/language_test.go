@@ -150,7 +150,7 @@ var hints = []struct {
 	{"require<domtre>", "unknown-pass", "require<domtree>", false},
 	{"domtree", "unknown-pass", "require<domtree>", false},
 	{"O2", "unknown-pass", "default<O2>", false},
-	{"fucntion(dce)", "bad-anchor", "function(dce)", false},
+	{"fnction(dce)", "bad-anchor", "function(dce)", false},
 	{"default", "required", "default<O2>", false},
 	{"default<o2>", "bad-value", "default<O2>", false},
 	{"sroa<modify_cfg>", "bad-value", "sroa<modify-cfg>", false},

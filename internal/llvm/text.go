@@ -10,6 +10,9 @@ import (
 
 // text returns nodes as opt reads them.
 func text(nodes []*model.Node) (string, error) {
+	if len(nodes) == 1 && nodes[0].Anchor && len(nodes[0].Children) == 0 {
+		return "", nil // Prefix and Expand leave an anchor where nothing is to run
+	}
 	var out strings.Builder
 	if err := write(&out, nodes); err != nil {
 		return "", err

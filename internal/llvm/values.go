@@ -34,7 +34,7 @@ func (p *parameterReader) scalar(f *model.Field, value string, at report.Span) (
 		d := p.warnf(valueAt, f, report.Advice, "opt takes the highest bit of %s for a sign, so it means %s", printable.Quote(value), canonical)
 		d.Hint = "write it in decimal"
 		if _, problem := f.ParseScalar(face); problem == nil {
-			d.Hint = "write `" + spellSignBit(face) + "` for " + face
+			d.Hint = "if you mean " + face + ", write `" + spellSignBit(face) + "`"
 			d.Guess = report.Replace(valueAt, spellSignBit(face))
 		}
 	} else if isNumber && strings.Trim(digits, "01234567") == "" && strings.TrimLeft(digits, "0") != strings.TrimLeft(canonical, "-0") {

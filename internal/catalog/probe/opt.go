@@ -127,10 +127,10 @@ func (im *optImporter) find(name string) *entry {
 }
 
 // addPass notes that a level takes a pass. The list names the levels outermost first.
-func (im *optImporter) addPass(name, level string) *entry {
+func (im *optImporter) addPass(name, level string) {
 	if !llvm.IsName(name) {
 		im.warn(name, "", "it is left out, because a spec cannot name it")
-		return nil
+		return
 	}
 	e := im.find(name)
 	if e == nil {
@@ -140,7 +140,6 @@ func (im *optImporter) addPass(name, level string) *entry {
 	if !slices.Contains(e.Levels, level) {
 		e.Levels = append(e.Levels, level)
 	}
-	return e
 }
 
 // readFlags tells opt's own flags from the legacy passes, which stand one level deeper.
