@@ -40,7 +40,8 @@ func Filename(name string) ParseOption { return func(c *parseConfig) { c.Filenam
 func AllowUnknown() ParseOption { return func(c *parseConfig) { c.AllowUnknown = true } }
 
 // Strict refuses what mlir-opt itself would: angle brackets, comments, aliases,
-// trailing commas, empty anchors and a missing outer anchor.
+// trailing commas, empty anchors and a missing outer anchor. With a catalog of
+// LLVM it refuses what opt would: white space, comments and trailing commas.
 func Strict() ParseOption { return func(c *parseConfig) { c.Strict = true } }
 
 // Anchor wraps the spec in operation(...), unless that is its outer anchor already.

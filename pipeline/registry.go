@@ -54,7 +54,8 @@ func (reg *Registry) Parse(text string, with ...ParseOption) (*Pipeline, error) 
 // ParseFlags reads mlir-opt's one-flag-per-pass form, as in
 // []string{"--affine-loop-tile=tile-size=4", "--cse"}, and nests each pass as the
 // tool would, under builtin.module or the [Anchor]. It also takes --pass-pipeline
-// or -p alone. Any other argument is an error.
+// or -p alone. Any other argument is an error. With a catalog of LLVM it reads
+// opt's -passes, a level such as -O2, or the old flags such as -mem2reg.
 //
 // Diagnostics point into the arguments joined by spaces.
 func (reg *Registry) ParseFlags(args []string, with ...ParseOption) (*Pipeline, error) {

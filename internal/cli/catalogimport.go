@@ -33,9 +33,9 @@ func (a *app) catalogImportCommand() *cobra.Command {
 	c := &catalogImport{app: a}
 	cmd := &cobra.Command{
 		Use:   "import {TOOL | --tablegen PATH --program NAME}",
-		Short: "Learn the passes of a tool built on mlir-opt, or of its TableGen files",
-		Long: `Start TOOL a few hundred times, in a scratch folder and without running a pass, and print
-its passes as a JSON catalog. What cannot be learnt is reported and marked unknown.
+		Short: "Learn the passes of an MLIR tool, of its TableGen files, or of LLVM's opt",
+		Long: `Start TOOL a few hundred times, in a scratch folder, and print its passes as a JSON catalog.
+TOOL is built on mlir-opt, or is LLVM's opt. What cannot be learnt is reported and marked unknown.
 
 With --tablegen, read the project's .td files through llvm-tblgen instead, and add their
 passes to those of --base. That needs no build. The catalog is marked incomplete.

@@ -22,8 +22,12 @@ type stranding struct {
 	place
 }
 
-// longestShown is the length up to which a hint quotes the whole mended pipeline.
-const longestShown = 120
+const (
+	// longestShown is the length up to which a hint quotes the whole mended pipeline.
+	longestShown = 120
+	// longestMended is twice the longest real pipeline. To mend one copies it twice.
+	longestMended = 128 << 10
+)
 
 // explain reports what the nester has found. Its hints propose the nested pipeline,
 // mended, in place of the whole text; unless that is incomplete, because the text
@@ -34,7 +38,7 @@ func (n *nester) explain(nested []*model.Node, whole report.Span) {
 		return
 	}
 	mended := ""
-	if list.Errors() == 0 {
+	if list.Errors() == 0 && whole.End-whole.Start <= longestMended {
 		mended, _ = text(n.renest(nested)) // what cannot be printed is not proposed
 	}
 	propose := func(d *diag.Diagnostic, advice string) {

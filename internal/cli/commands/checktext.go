@@ -93,7 +93,8 @@ func (t *checkText) hint(r checkResult) string {
 	case r.Pipelines == 0:
 		return "pipelines are looked for in RUN: lines, reproducers, scripts, build files, strings and files named *.pipeline"
 	case t.firstSkip.Reason == lint.OtherTool && len(t.Catalogs) > 0:
-		return t.firstSkip.Message + "; make its catalog with `" + t.Program + " catalog import`, and name that in pipeopt.toml"
+		return t.firstSkip.Message + "; name its catalog after --catalog or in pipeopt.toml: one of " +
+			strings.Join(t.Catalogs, ", ") + ", or a file from `" + t.Program + " catalog import`"
 	case !t.flags.showSkipped:
 		return "--show-skipped gives the reasons"
 	}
