@@ -205,7 +205,15 @@ func (c *cmake) command(name string, args []Word) {
 		c.assign(args, false)
 	case "find_program":
 		c.findProgram(args)
-	case "add_custom_command", "add_custom_target", "add_test", "execute_process":
+	case "add_custom_target":
+		// Its first command needs no keyword, and follows the name and any ALL.
+		first := min(1, len(args))
+		if first < len(args) && args[first].String() == "ALL" {
+			first++
+		}
+		keyword := Word{Text: origin.Of("COMMAND"), Bare: true}
+		c.commands(append([]Word{keyword}, args[first:]...), false)
+	case "add_custom_command", "add_test", "execute_process":
 		c.commands(args, name == "execute_process" || name == "add_test")
 	default:
 		if name == "list" && len(args) > 0 && args[0].String() == "APPEND" {

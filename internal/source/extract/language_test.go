@@ -45,6 +45,8 @@ var programCases = slices.Concat(runnable, []programCase{
 	{"a.mk", "ifdef X\nP = -a\nelse\nP = -b\nendif\nR = $(R)\nQ = -q\nb: Q = -r\n%.ll: %.mlir\n\t-x-opt $(P) '$(Q)' $< $(R) $(if a,b)\n", "!x-opt|$P?|$Q?|$?|$R?|$if?"},
 	{"CMakeLists.txt", "find_program(T NAMES x-opt)\nadd_custom_command(OUTPUT a COMMAND ${T} ${D}/a -p=\"a b\" | $<TARGET_FILE:y-opt> -c > b DEPENDS z-opt -d)", "x-opt|$D/a?|-p=a b\ny-opt|-c"},
 	{"a.cmake", "set(P -a)\nstring(APPEND P b)\nadd_custom_target(t COMMAND x-opt ${P} -p='a')\nexecute_process(COMMAND x-opt -b RESULT_VARIABLE r)", "x-opt|$P?|$ARGS?\n!x-opt|-b"},
+	{"a.cmake", "add_custom_target(t ALL x-opt -a DEPENDS b)", "x-opt|-a"},
+	{"a.mk", "a:\n\t$(Q)x-opt -a | xargs -n 1 x-opt -b\n", "x-opt|-a\nx-opt|-b"},
 	{"BUILD", "genrule(cmd = \"$(location //t:x-opt) $< \" \"-a > $@\", tools = [\"x-opt\", \"b\"])", "x-opt|$?|-a"},
 	{"ci.yml", "env:\n  P: -a\njobs:\n  j:\n    steps:\n    - name: x-opt -no\n      run: |\n        x-opt $P \\\n          ${{ env.P }} '${{ matrix.p }}'\n    - run: >\n        x-opt -b\n        -c\n    - {run: x-opt -d, shell: pwsh}\n", "x-opt|-a|-a|$p?\nx-opt|-b|-c"},
 	{"a.yaml", "t:\n  script:\n  - P=-a\n  - \"x-opt $P \\\"b\\x41\\\"\"\n  - &s 'x-opt ''c'''\n---\n- exec: x-opt\n  args: -d\n- command: [x-opt, -e f]\n", "x-opt|-a|bA\nx-opt|c\nx-opt|-d\nx-opt|-e f"},

@@ -24,7 +24,11 @@ func newMakefile() *makefile { return &makefile{variables: newVariables(), open:
 var (
 	makeAssignment = lazy.Regexp(`^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*(=|:{1,3}=|[?+!]=)[ \t]*`)
 	makeTargetOnly = lazy.Regexp(`^[^=#]+:\s*(?:(?:export|override|private)\s+)*([\w.-]+)\s*[:?+!]*=`)
-	makeDirective  = lazy.Regexp(`^\s*(?:(?:export|override)\s+)*(ifeq|ifneq|ifdef|ifndef|else|endif|define|endef)(?:$|[\s(]+([\w.-]*))`)
+
+	// By custom such a variable is "@" or empty.
+	quietPrefix = lazy.Regexp(`^\s*\$[({](?:Q|AT|QUIET|SILENT)[)}]`)
+
+	makeDirective = lazy.Regexp(`^\s*(?:(?:export|override)\s+)*(ifeq|ifneq|ifdef|ifndef|else|endif|define|endef)(?:$|[\s(]+([\w.-]*))`)
 )
 
 func readMakefile(t origin.Text, visit func(Item)) {
@@ -61,6 +65,7 @@ func readMakefile(t origin.Text, visit func(Item)) {
 		m.set(name)
 	}
 	for _, recipe := range m.recipes {
+		recipe = recipe.From(len(quietPrefix().FindString(recipe.String())))
 		for _, line := range logicalLines(m.expand(recipe, 0)) {
 			command := line.TrimLeft("@+- \t")
 			s := shell{visit: visit, variables: newVariables()}

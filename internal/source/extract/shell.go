@@ -295,7 +295,7 @@ func (s *shell) call(call *syntax.CallExpr, in context) {
 }
 
 // starters are the programs that only start another.
-var starters = []string{"env", "timeout", "exec", "time", "nice", "nohup", "sudo", "stdbuf"}
+var starters = []string{"env", "timeout", "exec", "time", "nice", "nohup", "sudo", "stdbuf", "command", "xargs"}
 
 // command visits the program that some words run. They may hold unknown values.
 func (s *shell) command(words []Word, in context) {
