@@ -119,7 +119,7 @@ func (im *importer) operationName(class, file string) string {
 	}
 	if upstream != "" {
 		// A bare ModuleOp is MLIR's, unless the pass's own dialect has one too.
-		all = append(near, upstream)
+		all = slices.Concat(near, []string{upstream})
 	}
 	slices.Sort(all)
 	if all = slices.Compact(all); len(all) != 1 {

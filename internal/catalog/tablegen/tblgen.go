@@ -85,7 +85,7 @@ func (t tblgen) dump(ctx context.Context, file string, macros ...string) (record
 		return nil, err
 	}
 	if !result.OK() {
-		return nil, &refusal{"llvm-tblgen " + result.Ending.String() + firstError(string(result.Stderr))}
+		return nil, &refusal{"llvm-tblgen " + result.String() + firstError(string(result.Stderr))}
 	}
 	var all records
 	if err := json.Unmarshal(result.Stdout, &all); err != nil {

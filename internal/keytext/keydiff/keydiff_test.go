@@ -13,7 +13,7 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-func keyText(t *testing.T, spec string, parts ...pipeline.KeyPart) string {
+func keyText(t *testing.T, spec string) string {
 	t.Helper()
 	registry, err := passes.NewRegistry(mlir.V22())
 	if err != nil {
@@ -23,7 +23,7 @@ func keyText(t *testing.T, spec string, parts ...pipeline.KeyPart) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	key, err := p.Key(parts...)
+	key, err := p.Key()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -68,6 +68,7 @@ var cases = []struct{ text, want string }{
 	{"// configuration: -pass-pipeline='m(a)' -verify-each", "m(a)"},
 	{"Command 'mlir-opt a --cse' returned 1.", "--cse"},
 	{"mlir-opt a --pass-pipeline=m(f(a{x=1 y=2}),b) -o c", "m(f(a{x=1 y=2}),b)"},
+	{"mlir-opt a -p m(a{s=\"x\"},\\\nb) -o c", `m(a{s="x"},b)`},
 	{"$ $TOOL a.mlir --cse", "--cse"},
 	{"compile a.toy \\\n  --pass-pipeline 'm(a)' --target x", "m(a)"},
 	{"opt -S -passes='default<O2>' a.ll", "default<O2>"},

@@ -97,17 +97,21 @@ func (f *commandFinder) joinLines(text origin.Text) origin.Text {
 	return b.Text()
 }
 
-// protectPipelines escapes each pipeline that stands without quotes, as it does
-// where a program has printed its arguments. No shell takes `name(` in an argument.
+// protectPipelines puts quotes around the parentheses of each pipeline that has none,
+// as where a program has printed its arguments. No shell takes `name(` in an argument.
 func protectPipelines(t origin.Text) origin.Text {
 	var b origin.Builder
+	done := 0
+	insert := func(at int, s string) {
+		b.AddRange(t, done, at)
+		b.Pad(s)
+		done = at
+	}
 	text := t.String()
 	var quote byte
-	depth, done := 0, 0
+	depth := 0
 	for i := 0; i < len(text); i++ {
-		c := text[i]
-		protected := depth > 0 && strings.IndexByte("() <>|;&\"'", c) >= 0
-		switch {
+		switch c := text[i]; {
 		case c == '\\' && quote != '\'':
 			i++
 		case quote != 0 && c == quote:
@@ -115,17 +119,23 @@ func protectPipelines(t origin.Text) origin.Text {
 		case quote != 0:
 		case depth == 0 && (c == '"' || c == '\''):
 			quote = c
-		case c == '(' && (depth > 0 || i > 0 && 'a' <= text[i-1] && text[i-1] <= 'z'):
+		case depth == 0 && c == '(' && i > 0 && 'a' <= text[i-1] && text[i-1] <= 'z':
+			insert(i, `"`)
+			depth = 1
+		case depth == 0:
+		case c == '"':
+			insert(i, `\`)
+		case c == '(':
 			depth++
-			protected = true
-		case c == ')' && depth > 0:
+		case c == ')':
 			depth--
+			if depth == 0 {
+				insert(i+1, `"`)
+			}
 		}
-		if protected {
-			b.AddRange(t, done, i)
-			b.Decode(`\`, t.Slice(i, i+1))
-			done = i
-		}
+	}
+	if depth > 0 { // the parser will point at the open parenthesis
+		insert(len(text), `"`)
 	}
 	b.AddRange(t, done, len(text))
 	return b.Text()
