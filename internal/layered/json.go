@@ -9,7 +9,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
-	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -51,7 +50,7 @@ func (l *loader) jsonText(whole word) {
 	root, problem := jsontree.Parse(whole.String())
 	switch {
 	case whole.in.Errors() > 0: // the input was refused
-	case strings.Trim(whole.String(), origin.Blanks) == "":
+	case problem != nil && whole.trim().String() == "":
 		whole.errorf(report.Empty, "there is no JSON here").Hint = "write `{}` for no options"
 	case problem != nil && problem.Syntax == nil:
 		whole.in.Errorf(problem.At, report.Encoding, "the JSON is not valid UTF-8").Hint = "save it as UTF-8"

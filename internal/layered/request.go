@@ -53,6 +53,7 @@ func (s *Service) Request(data []byte) (Request, error) {
 	l := newLoader(s.entry, s.passes, s.values)
 	l.layer = LayerRequest
 	l.allowed = s.allowed
+	l.places = make([]place, 0, min(len(s.allowed), 4))
 	l.jsonText(l.open("<request>", strings.TrimPrefix(string(data), "\ufeff")))
 	l.judge()
 	p, warnings, err := l.finish()

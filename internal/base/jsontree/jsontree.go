@@ -78,12 +78,13 @@ func First(text string) *Value { return read(text, 0) }
 // read returns the value that follows an offset, or nil at a closing bracket.
 func read(text string, from int) *Value {
 	start := skipSeparators(text, from)
-	if text[start] == ']' || text[start] == '}' {
+	if isClosing(text[start]) {
 		return nil
 	}
 	v := &Value{Kind: kindOf(text[start])}
 	switch v.Kind {
 	case Array, Object:
+		v.Items = make([]*Value, 0, 4)
 		end := start + 1
 		for item := read(text, end); item != nil; item = read(text, end) {
 			v.Items = append(v.Items, item)
@@ -95,9 +96,9 @@ func read(text string, from int) *Value {
 	case String:
 		v.Text, v.End = readString(text, start)
 	default:
-		v.End = len(text)
-		if length := strings.IndexAny(text[start:], " \t\r\n,]}"); length >= 0 {
-			v.End = start + length
+		v.End = start
+		for v.End < len(text) && !isSeparator(text[v.End]) && !isClosing(text[v.End]) {
+			v.End++
 		}
 		v.Text = text[start:v.End]
 	}
@@ -106,8 +107,16 @@ func read(text string, from int) *Value {
 }
 
 func skipSeparators(text string, at int) int {
-	return len(text) - len(strings.TrimLeft(text[at:], " \t\r\n,:"))
+	for isSeparator(text[at]) {
+		at++
+	}
+	return at
 }
+
+// isSeparator takes all control characters for white space, as only that is well formed.
+func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+
+func isClosing(c byte) bool { return c == ']' || c == '}' }
 
 func kindOf(first byte) Kind {
 	switch first {
