@@ -83,7 +83,10 @@ func TestNoChildIsLeft(t *testing.T) {
 			t.Errorf("%s: %v, %v", ending, result.Ending, err)
 		}
 		select {
-		case <-closed:
+		case err := <-closed:
+			if err != nil {
+				t.Error(err)
+			}
 		case <-time.After(20 * time.Second):
 			t.Errorf("%s: the child is left", ending)
 		}

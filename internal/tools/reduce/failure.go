@@ -141,7 +141,7 @@ func (r *reducer) describe() string {
 	case r.Test != "":
 		return "the test " + first.test.String()
 	case r.Match != nil:
-		return "the output matched " + printable.Quote(r.Match.String())
+		return "what was printed matched the pattern"
 	case len(first.complaints) > 0 && first.tool.How != process.Hung:
 		return "the tool " + first.tool.String() + ", saying " + printable.Quote(first.complaints[0])
 	}
