@@ -14,13 +14,13 @@ import (
 func CheckReplaceable(path string) error {
 	info, err := os.Stat(path)
 	if path == "-" || err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil //nolint:nilerr // there is nothing to lose, and writing reports what is wrong with the path
+		return nil // there is nothing to lose, and writing reports what is wrong with the path
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // it is only read
+	defer file.Close()
 	for lines := bufio.NewScanner(file); lines.Scan() && !strings.HasPrefix(lines.Text(), "package "); {
 		if strings.TrimPrefix(lines.Text(), "\uFEFF") == heading {
 			return nil

@@ -50,7 +50,7 @@ func (r *runner) run(ctx context.Context, args ...string) outcome {
 	case result.How == process.Signaled:
 		out.mishap = "crashed"
 	case result.Status > 1: // 1 is how the tool refuses a probe
-		out.mishap = result.Ending.String()
+		out.mishap = result.String()
 	}
 	return out
 }
