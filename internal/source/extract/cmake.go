@@ -106,19 +106,23 @@ func (c *cmake) arguments() []Word {
 // Quotes that start inside a word stay for the shell, so they group too.
 func (c *cmake) argument(f *fieldList) {
 	quoted := false
+	inQuotes := inCMakeQuotes
+	if !strings.HasPrefix(c.rest(), `"`) { // CMake would put a backslash before a new space
+		inQuotes = origin.Without("\"'\\$;\n ")
+	}
 	for c.rest() != "" {
 		rest := c.rest()
 		encoder := inCMakeWord
 		ends := "\"\\$;()#" + origin.Blanks
 		if quoted {
-			encoder = inCMakeQuotes
+			encoder = inQuotes
 			ends = `"\$`
 		}
 		length := 1
 		switch {
 		case rest[0] == '"':
 			quoted = !quoted
-			f.add(c.text.Slice(c.at+1, c.at+1).Inside(inCMakeQuotes), true)
+			f.add(c.text.Slice(c.at+1, c.at+1).Inside(inQuotes), true)
 		case rest[0] == '\\' && len(rest) > 1:
 			length = 2
 			var b origin.Builder

@@ -102,6 +102,7 @@ func TestMend(t *testing.T) {
 
 		// A guess, a space that would split a word, and text that serves another command too.
 		{"a.sh", "mlir-opt --canonicalise", ""},
+		{"a.cmake", `add_test(COMMAND mlir-opt --canonicalize="max-iterations=3,top-down=false")`, ""},
 		{"a.sh", "P=--canonicalize=max-iterations=3,top-down=false\nmlir-opt $P", ""},
 		{"a.mlir", "// DEFINE: %{p} = -p 'any(inline{max-iterations = 3})'\n// RUN: mlir-opt %{p}\n// RUN: not mlir-opt %{p}", ""},
 		{"a.mlir", "// RUN: mlir-opt --no-implicit-module -p cse", ""},
