@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -46,7 +47,7 @@ func TestBuiltInEqualsAFreshImport(t *testing.T) {
 	for _, name := range llvm.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			result, err := probe.Import(context.Background(), testenv.Tool(t, strings.Replace(name, "llvm", "opt", 1)), probe.Config{})
+			result, err := probe.Import(context.Background(), testenv.Tool(t, strings.Replace(name, "llvm", "opt", 1)), probe.Config{Timeout: 2 * time.Minute})
 			if err != nil {
 				t.Fatal(err)
 			}

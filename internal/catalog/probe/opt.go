@@ -165,6 +165,9 @@ const marker = "no-op-module"
 
 // build has opt build a pipeline and print it.
 func (im *optImporter) build(ctx context.Context, text string) outcome {
+	if im.anyHung.Load() {
+		return outcome{mishap: "did not end within " + im.timeout.String()} // the import has failed already
+	}
 	flags := []string{"-print-pipeline-passes", "-disable-verify", "-disable-output", "-passes=" + text}
 	return im.run(ctx, append(flags, im.target...)...)
 }

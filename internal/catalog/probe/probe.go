@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
@@ -136,6 +137,10 @@ func Import(ctx context.Context, program string, config Config) (*Result, error)
 		im.progress.Stage = stage.name
 		im.progress.Step++
 		stage.run(ctx)
+		if im.opt != nil && im.anyHung.Load() {
+			// Its probes would take the silence for a refusal, and so learn something false.
+			return nil, report.Fail(ProbeFailed, "raise --timeout", "opt did not answer a probe within %s", im.timeout)
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

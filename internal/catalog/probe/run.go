@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -18,6 +19,7 @@ type runner struct {
 	scratch process.Scratch
 	timeout time.Duration
 	slots   chan struct{} // one for each process that may run
+	anyHung atomic.Bool   // some start has run into the time limit
 	started func()
 }
 
@@ -47,6 +49,7 @@ func (r *runner) run(ctx context.Context, args ...string) outcome {
 	case result.How == process.Hung:
 		out.mishap = fmt.Sprintf("did not end within %s", r.timeout)
 		out.hung = true
+		r.anyHung.Store(true)
 	case result.How == process.Signaled:
 		out.mishap = "crashed"
 	case result.Status > 1: // 1 is how the tool refuses a probe
