@@ -143,7 +143,7 @@ func (im imported) wantProblems(lines ...string) {
 var bystanders = []string{"affine-loop-fusion", "affine-loop-unroll", "buffer-deallocation-pipeline", "cse", "inline"}
 
 func TestImportKeepsHelpReportsProgressAndCleansUp(t *testing.T) {
-	program := variant{keep: bystanders, cases: `*) touch litter; [ "$1" = --help ] && exec cat "$0.help";;`}.program(t)
+	program := variant{keep: bystanders, cases: `*) touch litter; [ "$1" = --help ] && exec cat "$0.help"; [ "$1" = --list-passes ] && exit;;`}.program(t)
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
 	var seen []probe.Progress
@@ -267,6 +267,9 @@ func TestRelabelledOptionIsUnknown(t *testing.T) {
 }
 
 func TestToolWithoutPassesGivesAnEmptyCatalog(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts the real tool")
+	}
 	tool, err := filepath.EvalSymlinks(testenv.Tool(t, "mlir-opt-22"))
 	if err != nil {
 		t.Fatal(err)
@@ -331,7 +334,7 @@ func TestProgramThatIsNoTool(t *testing.T) {
 	t.Run("hangs", func(t *testing.T) {
 		wantNoTool(t, script(t, "sleep 600"), 50*time.Millisecond, "did not end within 50ms")
 	})
-	t.Run("LLVM's opt", func(t *testing.T) { wantNoTool(t, testenv.Tool(t, "opt-22"), 0, "does not list") })
+	t.Run("LLVM's llc", func(t *testing.T) { wantNoTool(t, testenv.Tool(t, "llc-22"), 0, "does not list") })
 	t.Run("no program", func(t *testing.T) {
 		path := script(t, "")
 		if err := os.WriteFile(path, []byte("just text"), 0o700); err != nil {
