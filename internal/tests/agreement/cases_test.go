@@ -1,11 +1,14 @@
 package agreement
 
 import (
+	"errors"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 // recorded is a row of testdata/mlir-cases.jsonl: a spec, or flags, and what we make
@@ -39,10 +42,20 @@ func TestRecordedCases(t *testing.T) {
 		if err == nil {
 			text, err = p.Text()
 		}
-		if text != c.Canonical || codeOf(t, err) != c.Error {
+		if text != c.Canonical || !hasCode(err, c.Error) {
 			t.Errorf("got %q and the error %v, want %q and %q", text, err, c.Canonical, c.Error)
 		}
 	})
+}
+
+// hasCode reports whether one of the errors has the code, or there is none for "". The
+// parser goes on after a syntax error, so others may stand before it.
+func hasCode(err error, code string) bool {
+	var invalid *diag.Error
+	if !errors.As(err, &invalid) {
+		return err == nil && code == ""
+	}
+	return slices.ContainsFunc(invalid.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == code })
 }
 
 func TestRecordedCasesAreTheTools(t *testing.T) {
