@@ -14,14 +14,14 @@ import (
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "pipeopt",
-		Short: "Parse, check, format and key MLIR-style pass pipelines",
-		Long: `Pipeopt parses, checks and formats MLIR-style pass pipelines, and turns them into
-compile-cache keys. It needs no LLVM.
+		Short: "Check, cache and debug the pass pipelines of MLIR and LLVM",
+		Long: `Pipeopt reads, checks and debugs the pass pipelines of MLIR and LLVM, and caches the
+compiles that use them. Only the commands that run your tool need LLVM installed.
 
 It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 		Example: `  pipeopt parse 'pipeline<vectorize=true reduction-2d-tile-sizes=4,4>'
-  pipeopt key 'builtin.module(func.func(cse,canonicalize{max-iterations=3}))'
-  pipeopt canon -- --affine-loop-tile=tile-size=4 --cse
+  pipeopt run -- mlir-opt in.mlir --cse -o out.mlir
+  pipeopt trace -- mlir-opt in.mlir --lower-affine --cse
   pipeopt check test/`,
 		Version:       version.String(),
 		SilenceErrors: true,

@@ -25,7 +25,7 @@ func Export(table model.Table, tool, program string) (string, error) {
 		if e == nil || e.Name != name { // an alias of an earlier source hides it
 			continue
 		}
-		if e.Home == nil {
+		if !e.FromCatalog() {
 			c.Entries = append(c.Entries, exported(table, e))
 			continue
 		}

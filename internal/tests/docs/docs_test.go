@@ -58,7 +58,7 @@ func TestConsoleBlocks(t *testing.T) {
 		// Two pages with one name would put "#01" into the folder's, which CMake refuses.
 		t.Run(filepath.Base(filepath.Dir(path))+"-"+filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			dir := t.TempDir()
+			dir, cache := t.TempDir(), t.TempDir()
 			for _, block := range blocks(read(t, path), "console") {
 				outputs := command.Split(block, -1)[1:]
 				for i, match := range command.FindAllStringSubmatch(block, -1) {
@@ -70,7 +70,8 @@ func TestConsoleBlocks(t *testing.T) {
 					if strings.HasPrefix(match[1], "go run ") {
 						cmd.Dir = build.Dir
 					}
-					cmd.Env = append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), "PIPEOPT_CATALOG=")
+					cmd.Env = append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
+						"PIPEOPT_CATALOG=", "PIPEOPT_REMOTE=", "PIPEOPT_CACHE_DIR="+cache)
 					got, err := cmd.CombinedOutput()
 					if !matches(outputs[i], string(got)) {
 						t.Errorf("$ %sprints (%v)\n%s\nbut the page has\n%s", match[1], err, got, outputs[i])
