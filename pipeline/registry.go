@@ -23,7 +23,7 @@ type Source interface{ model.Source }
 
 // Registry is an immutable set of passes and pipelines. Make one with [NewRegistry].
 type Registry struct {
-	grammarHandle
+	grammarHandle //nolint:unused // syntax.GrammarOf reaches it through an interface
 	tableHandle
 }
 

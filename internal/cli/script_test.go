@@ -43,9 +43,7 @@ type testerKey struct{}
 
 func need(ts *testscript.TestScript, _ bool, tools []string) {
 	for _, tool := range tools {
-		if _, err := exec.LookPath(tool); err != nil {
-			testenv.Missing(ts.Value(testerKey{}).(testscript.T), tool+" is not installed")
-		}
+		testenv.Tool(ts.Value(testerKey{}).(testscript.T), tool)
 	}
 }
 

@@ -15,9 +15,6 @@ import (
 
 // TestFormatKeepsWhatTheToolAccepts puts a newline where the tool reads on through it.
 func TestFormatKeepsWhatTheToolAccepts(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it starts mlir-opt")
-	}
 	tool := testenv.Tool(t, "mlir-opt-22")
 	meaning := func(spec string) (string, bool) {
 		result, err := process.Run(context.Background(), process.Command{

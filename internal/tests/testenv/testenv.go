@@ -24,9 +24,17 @@ func Root(t testing.TB) string {
 	return ""
 }
 
-// Tool returns the path of a program.
-func Tool(t testing.TB, name string) string {
-	t.Helper()
+// Tester is a *testing.T, or the test behind a script.
+type Tester interface {
+	Fatal(...any)
+	Skip(...any)
+}
+
+// Tool returns the path of a program. Under -short, a test that needs one skips.
+func Tool(t Tester, name string) string {
+	if testing.Short() {
+		t.Skip("-short leaves out the tests that start " + name)
+	}
 	path, err := exec.LookPath(name)
 	if err != nil {
 		Missing(t, name+" is not installed")
@@ -63,10 +71,7 @@ func Shared(t testing.TB, name string) string {
 }
 
 // Missing ends a test that lacks something.
-func Missing(t interface {
-	Fatal(...any)
-	Skip(...any)
-}, why string) {
+func Missing(t Tester, why string) {
 	// Not the variable CI, which is also set where only Go is installed.
 	if os.Getenv("PIPEOPT_NO_SKIP") != "" {
 		t.Fatal(why + ", and PIPEOPT_NO_SKIP is set")
