@@ -263,3 +263,11 @@ func TestValuesAndRanges(t *testing.T) {
 		t.Errorf("the zero step stands at %v", start)
 	}
 }
+
+func TestAStepPrintsAsItsText(t *testing.T) {
+	step := parse(t, "any(canonicalize<top-down=0>)").Steps()[0]
+	const want = "any(canonicalize{top-down=false})"
+	if printed, marshalled := fmt.Sprint(step), must(json.Marshal(step))(t); printed != want || string(marshalled) != `"`+want+`"` {
+		t.Errorf("it prints as %s and marshals as %s", printed, marshalled)
+	}
+}

@@ -12,8 +12,18 @@ import (
 )
 
 // String returns the canonical text or, in angle brackets, why there is none.
-func (p *Pipeline) String() string {
-	text, err := p.Text()
+func (p *Pipeline) String() string { return textOrReason(p.Text()) }
+
+// String returns the canonical text or, in angle brackets, why there is none.
+func (s Step) String() string { return textOrReason(s.Text()) }
+
+// MarshalText returns the canonical text, for JSON and for logs.
+func (s Step) MarshalText() ([]byte, error) {
+	text, err := s.Text()
+	return []byte(text), err
+}
+
+func textOrReason(text string, err error) string {
 	if err != nil {
 		return "<" + err.Error() + ">"
 	}
@@ -76,6 +86,9 @@ func (k Key) MarshalText() ([]byte, error) { return []byte(k.text), nil }
 
 // UnmarshalText reads what [Key.MarshalText] wrote. A hash cannot be turned back into a key.
 func (k *Key) UnmarshalText(text []byte) error {
+	if k == nil {
+		return errors.New("the key to decode into is nil")
+	}
 	if len(text) == 0 {
 		*k = Key{}
 		return nil

@@ -105,7 +105,7 @@ func (c *command) cached(j *job, stderr io.Writer) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, err := store.Explain(c.input, key)
+	changes, err := store.Compare(c.input, key)
 	if c.explain && hit {
 		fmt.Fprintf(stderr, "hit %x\n", key.Digest())
 	} else if c.explain {

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/passes"
 	"github.com/pipeopt/pipeopt/passes/llvm"
@@ -18,10 +20,23 @@ import (
 
 const defaultCatalog = "mlir-22"
 
-// catalogForOpt returns the newest catalog of opt, unless the environment selects one.
-func catalogForOpt() string {
-	names := llvm.Names()
-	return cmp.Or(os.Getenv("PIPEOPT_CATALOG"), names[len(names)-1])
+// catalogFor returns the built-in catalog that suits a program such as mlir-opt-19 or
+// opt. It returns "" where the default one does, or the environment selects one.
+func catalogFor(program string) string {
+	if os.Getenv("PIPEOPT_CATALOG") != "" {
+		return ""
+	}
+	stem := cmdline.Stem(program)
+	release := strings.TrimPrefix(cmdline.BaseName(program), stem) // as "-19"
+	switch isLLVM := cmdline.FamilyOf(program).TakesPassesText(); {
+	case isLLVM && slices.Contains(llvm.Names(), "llvm"+release):
+		return "llvm" + release
+	case isLLVM:
+		return slices.Max(llvm.Names())
+	case stem == "mlir-opt" && slices.Contains(mlir.Names(), "mlir"+release):
+		return "mlir" + release
+	}
+	return ""
 }
 
 // catalogNames returns the names of the built-in catalogs, those of each language oldest first.

@@ -18,13 +18,13 @@ type app struct{ *commands.App }
 // Run runs the command and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{&commands.App{
-		Console:       console.New(stdin, stdout, stderr),
-		Program:       "pipeopt",
-		Load:          loadRelease,
-		Catalogs:      catalogNames(),
-		CatalogForOpt: catalogForOpt(),
-		SystemOf:      systemFinder(),
-		Codes:         append(report.Codes(), probe.ProbeFailed, probe.NotATool, catalogfile.BadCatalog),
+		Console:    console.New(stdin, stdout, stderr),
+		Program:    "pipeopt",
+		Load:       loadRelease,
+		Catalogs:   catalogNames(),
+		CatalogFor: catalogFor,
+		SystemOf:   systemFinder(),
+		Codes:      append(report.Codes(), probe.ProbeFailed, probe.NotATool, catalogfile.BadCatalog),
 	}}
 	a.CommandKey = a.commandKey
 	root := a.rootCommand()

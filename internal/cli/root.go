@@ -40,7 +40,11 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 	commands.FlagsTake(root, commands.Catalogs, "catalog")
 	a.BindFlags(flags)
 
-	cli.Mount(root, nil, cli.Examples(examples), func(s *commands.Setup) { s.App = a.App }) // the App loads the registry
+	a.Own(root)
+	cli.Mount(root, nil) // the App loads the registry
+	for _, cmd := range root.Commands() {
+		cmd.Example = examples[cmd.Name()]
+	}
 	a.addDebugCommands(root)
 	root.AddCommand(a.runCommand(), a.cacheCommand(), a.catalogCommand())
 	commands.OtherFlagsTakeWords(root)

@@ -53,7 +53,7 @@ func (s *storeFlags) open(onError func(error)) (*store.Store, error) {
 	}
 	var err error
 	readOnly := cmp.Or(s.setting("remote-read-only", "PIPEOPT_REMOTE_READ_ONLY"), "false")
-	if options.ReadOnly, err = strconv.ParseBool(readOnly); err != nil {
+	if options.RemoteReadOnly, err = strconv.ParseBool(readOnly); err != nil {
 		return nil, fmt.Errorf("PIPEOPT_REMOTE_READ_ONLY takes true, false, 1 or 0, not %s", printable.Quote(readOnly))
 	}
 	if size := s.setting("max-size", "PIPEOPT_MAX_SIZE"); size != "" {

@@ -31,8 +31,8 @@ type Options struct {
 	// redis://, rediss://, http:// or https://. Whoever can write to it decides what
 	// a key yields.
 	Remote string
-	// ReadOnly keeps the cache from writing to Remote.
-	ReadOnly bool
+	// RemoteReadOnly keeps the cache from writing to Remote.
+	RemoteReadOnly bool
 	// Timeout is how long Remote may stall. The default is three seconds. After
 	// that, Remote is left alone for a minute.
 	Timeout time.Duration
@@ -167,10 +167,10 @@ func (c *Cache) fetch(ctx context.Context, key pipeline.Key) ([]byte, bool) {
 	return output, true
 }
 
-// Explain says how key differs from the last key that was explained under the same
-// label, such as an output's path, in lines for people. Call it for every compile,
-// and show the lines on a miss.
-func (c *Cache) Explain(label string, key pipeline.Key) ([]string, error) {
+// Compare records key under a label, such as an output's path, and says how it
+// differs from the key that was recorded there before, in lines for people. Call it
+// for every compile, and show the lines on a miss.
+func (c *Cache) Compare(label string, key pipeline.Key) ([]string, error) {
 	if err := c.check(key); err != nil {
 		return nil, err
 	}

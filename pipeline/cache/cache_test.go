@@ -61,7 +61,7 @@ func TestZeroValuesAreRefused(t *testing.T) {
 		if _, _, err := c.Do(ctx, keyOf(t, "a"), yield("a")); err == nil {
 			t.Error("a Cache that was not opened works")
 		}
-		if _, err := c.Explain("a", keyOf(t, "a")); err == nil {
+		if _, err := c.Compare("a", keyOf(t, "a")); err == nil {
 			t.Error("a Cache that was not opened explains")
 		}
 	}
@@ -148,15 +148,15 @@ func TestFailureIsNotStoredAndEmptyOutputIs(t *testing.T) {
 
 func TestMachinesShareARemoteStore(t *testing.T) {
 	shared := t.TempDir()
-	expect(t, open(t, cache.Options{Remote: shared, ReadOnly: true}), keyOf(t, "a"), "reader", "reader")
+	expect(t, open(t, cache.Options{Remote: shared, RemoteReadOnly: true}), keyOf(t, "a"), "reader", "reader")
 	expect(t, open(t, cache.Options{Remote: shared}), keyOf(t, "a"), "writer", "writer")
-	expect(t, open(t, cache.Options{Remote: shared, ReadOnly: true}), keyOf(t, "a"), "again", "writer")
+	expect(t, open(t, cache.Options{Remote: shared, RemoteReadOnly: true}), keyOf(t, "a"), "again", "writer")
 }
 
-func TestExplain(t *testing.T) {
+func TestCompare(t *testing.T) {
 	c := open(t, cache.Options{})
 	for _, step := range [][2]string{{"old", "no earlier"}, {"old", "that of the last run"}, {"new", "new"}} {
-		lines, err := c.Explain("label", keyOf(t, step[0]))
+		lines, err := c.Compare("label", keyOf(t, step[0]))
 		if err != nil || !strings.Contains(strings.Join(lines, "\n"), step[1]) {
 			t.Errorf("%s: got %q (%v)", step[0], lines, err)
 		}

@@ -15,19 +15,11 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-// Option changes the commands.
-type Option func(*commands.Setup)
-
-// Examples gives commands, by their names, the examples that their help shows.
-func Examples(byCommand map[string]string) Option {
-	return func(s *commands.Setup) { s.Examples = byCommand }
-}
-
 // Commands returns the commands for the passes of registry, to be added to one
 // parent. A command that fails prints its own diagnostics, and returns an error
 // with the method ExitCode() int. With a nil registry, each of them fails.
-func Commands(registry *pipeline.Registry, with ...Option) []*cobra.Command {
-	all := build(registry, with)
+func Commands(registry *pipeline.Registry) []*cobra.Command {
+	all := standAloneCommands(registry)
 	for _, cmd := range all {
 		cmd.GroupID = "" // cobra panics on a group that the parent lacks
 	}
@@ -35,28 +27,27 @@ func Commands(registry *pipeline.Registry, with ...Option) []*cobra.Command {
 }
 
 // Mount adds [Commands] to parent, under a heading for each job in its help.
-func Mount(parent *cobra.Command, registry *pipeline.Registry, with ...Option) {
+func Mount(parent *cobra.Command, registry *pipeline.Registry) {
+	if parent == nil {
+		return
+	}
 	parent.AddGroup(commands.Groups()...)
-	parent.AddCommand(build(registry, with)...)
+	if app := commands.AppOf(parent); app != nil {
+		parent.AddCommand(commandsOf(app)...)
+		return
+	}
+	parent.AddCommand(standAloneCommands(registry)...)
 }
 
-func build(registry *pipeline.Registry, with []Option) []*cobra.Command {
-	var setup commands.Setup
-	for _, option := range with {
-		if option != nil {
-			option(&setup)
-		}
-	}
-	app := setup.App
-	if app == nil {
-		app = appFor(registry)
-	}
-	all := append(app.Commands(), app.CompletionCommands()...)
+func commandsOf(app *commands.App) []*cobra.Command {
+	return append(app.Commands(), app.CompletionCommands()...)
+}
+
+func standAloneCommands(registry *pipeline.Registry) []*cobra.Command {
+	app := appFor(registry)
+	all := commandsOf(app)
 	for _, cmd := range all {
-		cmd.Example = setup.Examples[cmd.Name()]
-		if setup.App == nil {
-			standAlone(app, cmd)
-		}
+		standAlone(app, cmd)
 	}
 	return all
 }
@@ -113,6 +104,9 @@ func CompleteSpec(cmd *cobra.Command, flag string) error {
 // Execute runs root, prints its error, with carets if that is a *diag.Error, and
 // returns the status for os.Exit: 0, 1 for invalid input or 2 for other trouble.
 func Execute(root *cobra.Command) int {
+	if root == nil {
+		return console.ExitTrouble
+	}
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	app := &commands.App{Console: consoleOf(root), Program: root.Name()}

@@ -24,7 +24,7 @@ func mycc(t *testing.T, registry *pipeline.Registry, args ...string) (status int
 		t.Fatal(err)
 	}
 	parent := &cobra.Command{Use: "passes"}
-	cli.Mount(parent, registry, cli.Examples(map[string]string{"key": "  mycc passes key unroll"}))
+	cli.Mount(parent, registry)
 	root.AddCommand(parent)
 	var out strings.Builder
 	root.SetOut(&out)
@@ -50,7 +50,7 @@ func TestCommandsForOwnPasses(t *testing.T) {
 		{[]string{"canon", "--allow-unknown", "cse"}, 0, "cse\n"},
 		{[]string{"key", "--explain", "unroll"}, 0, "option factor = 4"},
 		{[]string{"key"}, 2, "mycc passes: there is no SPEC"},
-		{[]string{"key", "--help"}, 0, "mycc passes key unroll"},
+		{[]string{"key", "--help"}, 0, "mycc passes key SPEC"},
 		{[]string{"fmt", "unroll,unroll"}, 0, "unroll,\nunroll\n"},
 		{[]string{"diff", "unroll", "unroll{factor=2}"}, 1, "factor"},
 		{[]string{"list"}, 0, "Unroll loops"},

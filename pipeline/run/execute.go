@@ -20,7 +20,7 @@ type Event struct {
 	Step      pipeline.Step
 	Operation string // the name of its kind, such as "func"
 	IR        any    // of the type that was declared for it
-	Depth     int    // how many passes are running this one through Nested
+	Depth     int    // how many passes are running this one through Subpipeline
 
 	// Only an After hook gets these.
 	Elapsed time.Duration // with that of nested passes, but not of their hooks
@@ -47,9 +47,9 @@ func (r *Runner[Root]) Run(ctx context.Context, p *pipeline.Pipeline, ir Root, h
 	return x.start(ctx, p, r.layout.root, ir)
 }
 
-// Nested runs a pipeline from within a pass, with the same runner and hooks. It takes
+// Subpipeline runs a pipeline from within a pass, with the same runner and hooks. It takes
 // the context that the pass got, and is meant for options that hold a pipeline.
-func Nested[IR any](ctx context.Context, p *pipeline.Pipeline, ir IR) error {
+func Subpipeline[IR any](ctx context.Context, p *pipeline.Pipeline, ir IR) error {
 	x, ok := ctx.Value(executionKey{}).(*execution)
 	if !ok {
 		return errors.New("a nested pipeline needs the context of a running pass")

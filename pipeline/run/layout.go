@@ -48,7 +48,7 @@ type implementation struct {
 	call  func(ctx context.Context, ir any, step pipeline.Step) error
 }
 
-// link joins the parts, which may have come in any order, and checks that they fit.
+// link joins the declarations, which may have come in any order, and checks that they fit.
 func (l *layout) link() error {
 	var errs []error
 	for _, n := range l.nestings {

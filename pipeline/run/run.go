@@ -25,11 +25,11 @@ type Runner[Root any] struct {
 	layout *layout
 }
 
-// Part is a declaration for [New].
-type Part struct{ add func(*layout) error }
+// Declaration tells [New] of an operation, a pass or a way of nesting.
+type Declaration struct{ add func(*layout) error }
 
 // New returns a runner for IR whose outermost operation has that name, such as "module".
-func New[Root any](operation string, parts ...Part) (*Runner[Root], error) {
+func New[Root any](operation string, declarations ...Declaration) (*Runner[Root], error) {
 	l := &layout{byType: map[reflect.Type]*kind{}, byName: map[string]*kind{}, passes: map[string][]implementation{}}
 	var err error
 	l.root, err = l.declare(operation, reflect.TypeFor[Root]())
@@ -37,11 +37,11 @@ func New[Root any](operation string, parts ...Part) (*Runner[Root], error) {
 		return nil, err
 	}
 	var errs []error
-	for i, part := range parts {
-		if part.add == nil {
-			return nil, fmt.Errorf("part %d of the runner is empty", i+1)
+	for i, declaration := range declarations {
+		if declaration.add == nil {
+			return nil, fmt.Errorf("declaration %d of the runner is empty", i+1)
 		}
-		errs = append(errs, part.add(l))
+		errs = append(errs, declaration.add(l))
 	}
 	if err := errors.Join(append(errs, l.link())...); err != nil {
 		return nil, err
@@ -55,8 +55,8 @@ func New[Root any](operation string, parts ...Part) (*Runner[Root], error) {
 
 // Nest declares an operation, such as "func", and how to find those that a Parent holds.
 // Each operation has one Go type, and each type is one operation.
-func Nest[Parent, Child any](operation string, children func(Parent) []Child) Part {
-	return Part{func(l *layout) error {
+func Nest[Parent, Child any](operation string, children func(Parent) []Child) Declaration {
+	return Declaration{func(l *layout) error {
 		if children == nil {
 			return fmt.Errorf("the function that finds each %q is nil", operation)
 		}
@@ -77,8 +77,8 @@ func Nest[Parent, Child any](operation string, children func(Parent) []Child) Pa
 
 // Pass registers def, and has run called for it on each operation of type IR. A pass
 // without an anchor may have a function for each of several types.
-func Pass[IR, T any](def *pipeline.Definition[T], run func(ctx context.Context, ir IR, options *T) error) Part {
-	return Part{func(l *layout) error {
+func Pass[IR, T any](def *pipeline.Definition[T], run func(ctx context.Context, ir IR, options *T) error) Declaration {
+	return Declaration{func(l *layout) error {
 		table := model.TableOf(def)
 		if len(table.Names()) == 0 {
 			return errors.New("the definition of a pass does not come from Define or Bind")
@@ -104,7 +104,7 @@ func Pass[IR, T any](def *pipeline.Definition[T], run func(ctx context.Context, 
 }
 
 // Simple is [Pass] for a function that takes no options and cannot fail.
-func Simple[IR any](def *pipeline.Definition[struct{}], run func(IR)) Part {
+func Simple[IR any](def *pipeline.Definition[struct{}], run func(IR)) Declaration {
 	if run == nil {
 		return Pass[IR](def, nil)
 	}
@@ -116,8 +116,8 @@ func Simple[IR any](def *pipeline.Definition[struct{}], run func(IR)) Part {
 
 // ImplicitNesting has parsing add the anchors that text leaves out, so that "fold,dce,inline"
 // is "func(fold,dce),inline". The canonical text and the key have them.
-func ImplicitNesting() Part {
-	return Part{func(l *layout) error {
+func ImplicitNesting() Declaration {
+	return Declaration{func(l *layout) error {
 		l.implicit = true
 		return nil
 	}}

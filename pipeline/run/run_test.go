@@ -57,11 +57,11 @@ type compiler struct {
 	ran      []string
 }
 
-func record[IR ~string](c *compiler, def *pipeline.Definition[struct{}]) run.Part {
+func record[IR ~string](c *compiler, def *pipeline.Definition[struct{}]) run.Declaration {
 	return run.Simple(def, func(ir IR) { c.ran = append(c.ran, def.Info().Name+":"+string(ir)) })
 }
 
-func newCompiler(more ...run.Part) *compiler {
+func newCompiler(more ...run.Declaration) *compiler {
 	c := &compiler{}
 	c.Runner = must(run.New[module]("module", append(more,
 		run.Nest("loop", func(f function) []loop { return []loop{loop(f + "1")} }),
@@ -70,10 +70,10 @@ func newCompiler(more ...run.Part) *compiler {
 		record[module](c, verify), record[function](c, verify),
 		run.Pass(fail, func(context.Context, function, *struct{}) error { return errBroken }),
 		run.Pass(twice, func(ctx context.Context, f function, o *repeatOptions) error {
-			if err := run.Nested(ctx, o.Body.Get(), f); err != nil {
+			if err := run.Subpipeline(ctx, o.Body.Get(), f); err != nil {
 				return err
 			}
-			return run.Nested(ctx, o.Body.Get(), f)
+			return run.Subpipeline(ctx, o.Body.Get(), f)
 		}),
 	)...))
 	c.registry = must(pipeline.NewRegistry(c, usual, upsideDown, absent))
@@ -224,7 +224,7 @@ func TestEndedContextStopsTheRun(t *testing.T) {
 
 func TestBadDeclarations(t *testing.T) {
 	functions := run.Nest("func", func(module) []function { return nil })
-	for want, parts := range map[string][]run.Part{
+	for want, declarations := range map[string][]run.Declaration{
 		"is empty":                    {{}},
 		"declare it with Nest":        {run.Simple(verify, func(function) {})},
 		"has the anchor `func`":       {run.Simple(fold, func(module) {})},
@@ -237,7 +237,7 @@ func TestBadDeclarations(t *testing.T) {
 		"which is no operation":       {run.Nest("loop", func(function) []loop { return nil })},
 		"give each a type of its own": {run.Nest("inner", func(module) []module { return nil })},
 	} {
-		if _, err := run.New[module]("module", parts...); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := run.New[module]("module", declarations...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -23,8 +23,13 @@ type timing struct {
 	elapsed time.Duration
 }
 
-// Hooks returns the hooks that feed t.
-func (t *Timer) Hooks() Hooks { return Hooks{After: t.add} }
+// Hooks returns the hooks that feed t. Those of a nil Timer do nothing.
+func (t *Timer) Hooks() Hooks {
+	if t == nil {
+		return Hooks{}
+	}
+	return Hooks{After: t.add}
+}
 
 func (t *Timer) add(_ context.Context, e Event) error {
 	t.mu.Lock()
@@ -45,6 +50,9 @@ func (t *Timer) add(_ context.Context, e Event) error {
 // String returns a table of the passes with their times and numbers of runs. The time of
 // a pass includes that of the passes that it nests; the total counts them once.
 func (t *Timer) String() string {
+	if t == nil {
+		t = &Timer{}
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var table strings.Builder

@@ -25,9 +25,9 @@ type App struct {
 	// Catalogs names the built-in catalogs, oldest first.
 	Catalogs []string
 
-	// CatalogForOpt names the catalog for a pasted command of LLVM's opt or llc, where
-	// the flags select none. If it is empty, the default one serves.
-	CatalogForOpt string
+	// CatalogFor, if not nil, names the catalog for a pasted command of that program,
+	// where the flags select none. If it returns "", the default one serves.
+	CatalogFor func(program string) string
 
 	// SystemOf, if not nil, names the built-in system that declares a pass.
 	SystemOf func(pass string) string
@@ -44,6 +44,8 @@ type App struct {
 	CatalogName  string
 	AllowUnknown bool
 	noWarn       []string
+
+	catalogIsImplied bool // CatalogName comes from a pasted command, not from a flag
 
 	release  lint.Release   // set by the first call of Release
 	builtins []lint.Release // set by the first call of builtinReleases

@@ -22,8 +22,22 @@ func (a *App) Silenced(d diag.Diagnostic) bool {
 // Show writes a diagnostic to standard error, unless it is silenced.
 func (a *App) Show(d diag.Diagnostic) {
 	if !a.Silenced(d) {
-		a.Stderr.Diagnostic(a.advise(d, a.release))
+		a.Stderr.Diagnostic(a.advise(a.adviseLLVM(d), a.release))
 	}
+}
+
+// adviseLLVM improves the hint for a pass of opt in text that was read as MLIR's.
+func (a *App) adviseLLVM(d diag.Diagnostic) diag.Diagnostic {
+	if d.Code != report.UnknownPass || a.release.Catalog == nil || a.release.IsLLVM() {
+		return d
+	}
+	for _, other := range slices.Backward(a.builtinReleases()) {
+		if other.IsLLVM() && model.TableOf(other.Catalog).Lookup(d.Pass) != nil {
+			d.Hint = "for LLVM's pass of that name, give --catalog " + other.Name + "; otherwise, " + d.Hint
+			break
+		}
+	}
+	return d
 }
 
 // ShowError reports err, unless it is nil, and returns the exit status that it calls for.

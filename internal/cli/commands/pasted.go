@@ -33,10 +33,10 @@ func isSpec(text string) bool {
 
 // toolOf returns what the catalog knows of a tool's flags. It selects no catalog,
 // since a log may mention tools other than the one whose pipeline it holds.
-func (a *App) toolOf(family cmdline.Family) (cmdline.Tool, error) {
+func (a *App) toolOf(family cmdline.Family, program string) (cmdline.Tool, error) {
 	load := a.Release
-	if a.takesCatalogForOpt(family) {
-		load = func() (lint.Release, error) { return a.Load(a.CatalogForOpt) }
+	if name := a.impliedCatalog(program); name != "" {
+		load = func() (lint.Release, error) { return a.Load(name) }
 	}
 	release, err := load()
 	if err != nil {
@@ -60,19 +60,24 @@ func (a *App) toolOf(family cmdline.Family) (cmdline.Tool, error) {
 	return tool, nil
 }
 
-func (a *App) takesCatalogForOpt(family cmdline.Family) bool {
-	return family.TakesPassesText() && a.CatalogName == "" && a.CatalogForOpt != ""
+// impliedCatalog returns the catalog that a program calls for, unless a flag has selected one.
+func (a *App) impliedCatalog(program string) string {
+	if a.CatalogFor == nil || a.CatalogName != "" && !a.catalogIsImplied {
+		return ""
+	}
+	return a.CatalogFor(program)
 }
 
 // selectCatalog makes the catalog suit the tool that a pipeline was found for. MLIR
 // has passes of the same names as LLVM's, so a mismatch could pass unnoticed.
 func (a *App) selectCatalog(found paste.Pipeline) error {
+	if name := a.impliedCatalog(found.Program); name != "" && name != a.CatalogName {
+		a.CatalogName = name
+		a.catalogIsImplied = true
+		a.release = lint.Release{}
+	}
 	if !found.Family.TakesPassesText() {
 		return nil
-	}
-	if a.takesCatalogForOpt(found.Family) {
-		a.CatalogName = a.CatalogForOpt
-		a.release = lint.Release{}
 	}
 	registry, err := a.Registry()
 	if err == nil && model.LanguageOf(model.TableOf(registry)) == nil && !a.AllowUnknown {

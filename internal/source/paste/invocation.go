@@ -54,7 +54,7 @@ func (r Reader) IsCommand(args []string) (bool, error) {
 	if cmdline.NamesIR(program) {
 		return false, nil
 	}
-	tool, err := r.Tool(cmdline.MLIROpt)
+	tool, err := r.Tool(cmdline.MLIROpt, "")
 	if err != nil || tool.IsPass(program) {
 		return false, err
 	}
@@ -118,7 +118,7 @@ func (r Reader) command(name, program string, words []extract.Word) (Pipeline, e
 	if family == cmdline.Other {
 		family = cmdline.MLIROpt
 	}
-	tool, err := r.Tool(family)
+	tool, err := r.Tool(family, program)
 	if err != nil {
 		return Pipeline{}, err
 	}
@@ -135,7 +135,9 @@ func (r Reader) command(name, program string, words []extract.Word) (Pipeline, e
 			c.words[i].Vague = words[from].Vague
 		}
 	}
-	return c.pipeline(r.AllowUnknown)
+	found, err := c.pipeline(r.AllowUnknown)
+	found.Program = program
+	return found, err
 }
 
 func (c call) pipeline(allowUnknown bool) (Pipeline, error) {

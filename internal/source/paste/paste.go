@@ -43,7 +43,8 @@ type Pipeline struct {
 	Text  string   // for Registry.Parse, unless there are Flags
 	Flags []string // for Registry.ParseFlags
 
-	Family cmdline.Family // of a command's tool
+	Program string         // of a command
+	Family  cmdline.Family // of that program
 
 	// Replays is the file whose reproducer a command runs with --run-reproducer. Such
 	// a command has no pipeline of its own.
@@ -73,8 +74,8 @@ func (p Pipeline) PlaceError(err error) error {
 
 // Reader finds pipelines. It calls its functions only for text that is more than a spec.
 type Reader struct {
-	// Tool returns what is known of the tools of a family.
-	Tool func(cmdline.Family) (cmdline.Tool, error)
+	// Tool returns what is known of a program of a family. The program may be "".
+	Tool func(family cmdline.Family, program string) (cmdline.Tool, error)
 	// IsSpec reports whether text is a spec, whatever the names in it mean. A spec
 	// stays one even if a comment or a value in it looks like something else.
 	IsSpec func(text string) bool

@@ -14,7 +14,7 @@ import (
 )
 
 var reader = paste.Reader{
-	Tool: func(family cmdline.Family) (cmdline.Tool, error) {
+	Tool: func(family cmdline.Family, _ string) (cmdline.Tool, error) {
 		return cmdline.Tool{Family: family, IsPass: func(name string) bool { return name == "cse" || name == "tile" }}, nil
 	},
 	IsSpec: func(text string) bool {

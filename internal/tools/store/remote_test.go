@@ -69,7 +69,7 @@ func noise(size int) []byte {
 // entry with a name.
 func exercise(t *testing.T, address string, damage func(name string)) {
 	machine := func(readOnly bool) fixture {
-		return open(t, Options{Remote: address, ReadOnly: readOnly, Timeout: patience})
+		return open(t, Options{Remote: address, RemoteReadOnly: readOnly, Timeout: patience})
 	}
 	// An entry of this size ends exactly where a piece of Redis's does.
 	const overhead = len("pipeopt-entry 1  524168\n") + 64 + 32

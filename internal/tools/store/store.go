@@ -29,12 +29,12 @@ const (
 
 // Options says where a store is. The zero value is the user's own local store.
 type Options struct {
-	Dir      string
-	MaxSize  int64
-	Remote   string
-	ReadOnly bool // of the remote store
-	Timeout  time.Duration
-	OnError  func(error)
+	Dir            string
+	MaxSize        int64
+	Remote         string
+	RemoteReadOnly bool // of the remote store
+	Timeout        time.Duration
+	OnError        func(error)
 }
 
 // ErrNoFolder means that no folder was given and the user has no cache folder.
@@ -54,7 +54,7 @@ func Open(o Options) (*Store, error) {
 	if o.MaxSize < 0 || o.Timeout < 0 {
 		return nil, errors.New("a cache's size limit and timeout cannot be negative")
 	}
-	s := &Store{maxSize: cmp.Or(o.MaxSize, DefaultMaxSize), readOnly: o.ReadOnly, onError: o.OnError}
+	s := &Store{maxSize: cmp.Or(o.MaxSize, DefaultMaxSize), readOnly: o.RemoteReadOnly, onError: o.OnError}
 	if o.Remote != "" {
 		var err error
 		s.remote, err = openRemote(o.Remote, cmp.Or(o.Timeout, DefaultTimeout))
