@@ -43,6 +43,7 @@ func newJudge(o *opt) *judge {
 // The differences that docs/llvm.md lists.
 var (
 	uncheckedParameters = regexp.MustCompile(`(lower-allow-check|regallocfast|greedy|global-merge)<`)
+	bracketsInAString   = regexp.MustCompile(`(memprof-use|internalize|global-merge)<[^<>,]*>[^,]*[<>]`)
 	needlessSemicolon   = regexp.MustCompile(`cfguard<\w+;>`)
 )
 
@@ -56,7 +57,7 @@ func (j *judge) verdict(spec string) string {
 		j.checkRelaxation(spec, err)
 		return ""
 	case printed == "" && uncheckedParameters.MatchString(spec) && strings.Contains(why, "invalid"),
-		err != nil && needlessSemicolon.MatchString(spec):
+		err != nil && (needlessSemicolon.MatchString(spec) || bracketsInAString.MatchString(spec)):
 		j.counts["documented difference"]++
 		return ""
 	case printed == "":
