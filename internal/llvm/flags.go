@@ -105,6 +105,8 @@ func (r *reader) readArguments(args []string) *cmdline.Invocation {
 
 // passFlags returns the pipeline that flags stand for. opt still takes one level.
 func (r *reader) passFlags(flags []flag) []*model.Node {
+	all := report.Span{Start: flags[0].Start, End: flags[len(flags)-1].End}
+	flags = r.withOneLevel(flags)
 	var nodes []*model.Node
 	for _, f := range flags {
 		if node := r.passFlag(f); node != nil {
@@ -130,11 +132,30 @@ func (r *reader) passFlags(flags []flag) []*model.Node {
 	if r.Strict {
 		reportf = r.Report.Errorf
 	}
-	all := report.Span{Start: flags[0].Start, End: flags[len(flags)-1].End}
 	d := reportf(all, report.LegacyFlags, "opt no longer takes a flag for each pass")
 	d.Hint = "write `-passes='" + pipeline + "'`"
 	d.Edit = report.Replace(all, "-passes="+pipeline)
 	return nodes
+}
+
+// withOneLevel returns the flags without any level but the first. opt runs a level
+// once however often it is given, and refuses two that differ.
+func (r *reader) withOneLevel(flags []flag) []flag {
+	var kept []flag
+	level := ""
+	for _, f := range flags {
+		switch name := f.name.In(r.Text); {
+		case !IsLevelFlag(name):
+			kept = append(kept, f)
+		case level == "":
+			level = name
+			kept = append(kept, f)
+		case name != level:
+			d := r.Report.Errorf(f.Span, report.BadFlag, "opt takes only one level, but is given `-%s` and `-%s`", level, name)
+			d.Hint = "remove one of them, or run both with `-passes='default<" + level + ">,default<" + name + ">'`"
+		}
+	}
+	return kept
 }
 
 // passFlag returns the pass of one flag, or nil after an error.

@@ -20,7 +20,7 @@ func (s *Schema) Check(values []Value) []diag.Diagnostic {
 			if f.Required && !values[i].Present {
 				missing = append(missing, diag.Diagnostic{
 					Severity: diag.SeverityError, Code: report.Required, Option: f.Name,
-					Message: "the option `" + f.Name + "` is required", Hint: "give it a value of type " + f.Type(),
+					Message: "the option `" + f.Name + "` is required", Hint: f.requiredHint(),
 				})
 			}
 		}
@@ -29,6 +29,16 @@ func (s *Schema) Check(values []Value) []diag.Diagnostic {
 		return missing
 	}
 	return s.Rules(values)
+}
+
+func (f *Field) requiredHint() string {
+	switch {
+	case f.Kind != Enum || len(f.Enum) == 0:
+		return "give it a value of type " + f.Type()
+	case f.List:
+		return "give it a list of " + strings.Join(f.Enum, ", ")
+	}
+	return "give it one of " + strings.Join(f.Enum, ", ")
 }
 
 // UnknownOptionHint returns a way out for a name that is no option of s.
