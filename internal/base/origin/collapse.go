@@ -6,8 +6,8 @@ import (
 )
 
 // Collapse returns the edit of the file that puts text in place of the first word,
-// and removes the others with the space before each. What lies between the words
-// is kept. The result is zero if there is no such edit.
+// and removes the others with the space before each, or after one that starts a line.
+// What else lies between the words is kept. The result is zero if there is no such edit.
 func Collapse(words []Text, text string) diag.Edit {
 	var changes []change
 	for i, word := range words {
@@ -18,11 +18,17 @@ func Collapse(words []Text, text string) diag.Edit {
 		if own == nil {
 			return diag.Edit{}
 		}
-		if start := &own[0].start; i > 0 && start.at > 0 && start.source.text[start.at-1] == ' ' {
-			start.at--
+		if i > 0 && !own[0].start.startsLine() {
+			own[0].start = own[0].start.beforeSpaces()
 		}
 		changes = append(changes, own...)
 		text = ""
+	}
+	changes = coalesce(changes)
+	for i, c := range changes {
+		if c.text == "" && c.start.startsLine() {
+			changes[i].end = c.end.afterSpaces()
+		}
 	}
 	return merge(changes)
 }

@@ -84,6 +84,7 @@ func (t Text) contiguous() bool {
 type change struct {
 	start, end point
 	text       string
+	folded     bool // as in piece
 }
 
 // Edit takes an edit whose offsets lie in t, and returns the edit of the file
@@ -133,6 +134,7 @@ func (t Text) replace(at report.Span, text string) []change {
 			return nil
 		}
 		changes[i].start, changes[i].end = part.ends(report.Span{Start: p.start, End: part.end(i)})
+		changes[i].folded = p.folded
 	}
 	spelt, ok := part.pieces[0].quoting.spell(text)
 	if !ok {
@@ -149,7 +151,7 @@ func (t Text) insert(offset int, text string) []change {
 		spelt, ok := before.pieces[0].quoting.spell(text)
 		if ok && before.contiguous() {
 			_, end := before.origin(0)
-			return []change{{end, end, spelt}}
+			return []change{{end, end, spelt, before.pieces[0].folded}}
 		}
 	}
 	after := t.Slice(offset, min(offset+1, len(t.s)))
@@ -158,11 +160,31 @@ func (t Text) insert(offset int, text string) []change {
 		return nil
 	}
 	start, _ := after.origin(0)
-	return []change{{start, start, spelt}}
+	return []change{{start, start, spelt, after.pieces[0].folded}}
+}
+
+// coalesce joins the changes that touch. It returns nil unless all follow each
+// other in one source.
+func coalesce(changes []change) []change {
+	var apart []change
+	for _, c := range changes {
+		last := len(apart) - 1
+		switch {
+		case last >= 0 && (c.start.source != apart[last].end.source || c.start.at < apart[last].end.at):
+			return nil
+		case last >= 0 && c.start == apart[last].end:
+			apart[last].end = c.end
+			apart[last].text += c.text
+		default:
+			apart = append(apart, c)
+		}
+	}
+	return apart
 }
 
 // merge makes one edit of changes that follow each other in one source.
 func merge(changes []change) diag.Edit {
+	changes = keepLines(coalesce(changes))
 	if len(changes) == 0 {
 		return diag.Edit{}
 	}
@@ -170,9 +192,6 @@ func merge(changes []change) diag.Edit {
 	done := first
 	var text strings.Builder
 	for _, c := range changes {
-		if c.start.source != done.source || c.start.at < done.at {
-			return diag.Edit{}
-		}
 		text.WriteString(done.source.text[done.at:c.start.at])
 		text.WriteString(c.text)
 		done = c.end

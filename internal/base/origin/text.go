@@ -27,8 +27,10 @@ type piece struct {
 	source  *source
 	from    int // in the source
 	kind    pieceKind
-	width   int // of what a decoded piece stands for
+	folded  bool // the indent of its line decides how that joins its neighbours
+	width   int  // of what a decoded piece stands for
 	quoting *quoting
+	route   *route
 }
 
 type pieceKind uint8
@@ -55,7 +57,7 @@ func (t Text) Len() int { return len(t.s) }
 
 // Weight returns about how many bytes of memory a copy of t takes.
 func (t Text) Weight() int {
-	const pieceSize = 48
+	const pieceSize = 56
 	return len(t.s) + pieceSize*len(t.pieces)
 }
 
@@ -214,7 +216,8 @@ func (b *Builder) standIn(s string, spelling Text, kind pieceKind) {
 		return
 	}
 	first, last := spelling.ends(report.Span{End: len(spelling.s)})
-	p := piece{start: len(b.s), source: first.source, from: first.at, kind: kind, quoting: spelling.pieces[0].quoting}
+	model := spelling.pieces[0]
+	p := piece{start: len(b.s), source: first.source, from: first.at, kind: kind, folded: model.folded, quoting: model.quoting, route: model.route}
 	if first.source == last.source {
 		p.width = last.at - first.at
 	}

@@ -20,7 +20,7 @@ type cmake struct {
 
 var (
 	inCMakeQuotes = origin.Without("\"'\\$;\n")
-	inCMakeWord   = betweenFlags(origin.Without("\"'\\$;()# \t\n"))
+	inCMakeWord   = betweenFlags(origin.Without("\"'\\$;()<>|&# \t\n"))
 
 	longBracket  = lazy.Regexp(`^\[(=*)\[`)
 	cmakeKeyword = lazy.Regexp(`^[A-Z][A-Z_]+$`)
@@ -244,7 +244,7 @@ func (c *cmake) assign(args []Word, appends bool) {
 	name := args[0].String()
 	var values []origin.Text
 	if appends && c.isSet(name) {
-		values = slices.Clone(c.get(name, args[0].Text))
+		values = slices.Clone(c.current(name, args[0].Text))
 	}
 	for _, arg := range args[1:] {
 		if arg.String() == "CACHE" || arg.String() == "PARENT_SCOPE" {

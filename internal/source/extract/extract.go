@@ -5,6 +5,7 @@ package extract
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/origin"
@@ -37,11 +38,27 @@ type Item struct {
 	// Of a Command.
 	Args     []Word
 	HasStdin bool // a pipe or a redirection feeds it
+	MayGrow  bool // a program may add to its end before it runs
 
 	// Of a Literal.
 	Parsed   bool // it is handed to MLIR's parser as it stands
 	Rooted   bool // that parser needs an outer anchor
 	Upstream bool // the program uses MLIR's own Python bindings, and no project's
+}
+
+// Grown returns a command that has Args, with an unknown value for its last flag.
+func (item Item) Grown() Item {
+	item.MayGrow = false
+	item.Args = slices.Clone(item.Args)
+	last := &item.Args[len(item.Args)-1]
+	var b origin.Builder
+	b.Add(last.Text)
+	if !strings.HasSuffix(last.String(), "=") {
+		b.Pad("=")
+	}
+	b.Pad("$ARGS")
+	*last = Word{Text: b.Text(), Vague: true}
+	return item
 }
 
 // Word is an argument or a string, without its quotes.

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
@@ -26,8 +27,6 @@ func LanguageOf(path, firstLine string) Language {
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".sh", ".bash", ".zsh":
 		return ShellCommands
-	case ".mk", ".mak", ".make":
-		return readMakefile
 	case ".cmake":
 		return readCMake
 	case ".py":
@@ -39,9 +38,8 @@ func LanguageOf(path, firstLine string) Language {
 	case ".yml", ".yaml":
 		return readYAML
 	}
-	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	switch {
-	case stem == "makefile" || stem == "gnumakefile":
+	case isMakefile(name):
 		return readMakefile
 	case name == "CMakeLists.txt":
 		return readCMake
@@ -53,4 +51,10 @@ func LanguageOf(path, firstLine string) Language {
 		return readPython
 	}
 	return nil
+}
+
+func isMakefile(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	stem, _, _ := strings.Cut(name, ".")
+	return stem == "makefile" || stem == "gnumakefile" || slices.Contains([]string{".mk", ".mak", ".make"}, filepath.Ext(name))
 }

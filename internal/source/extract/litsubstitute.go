@@ -98,7 +98,8 @@ func (s *substitutions) expandInto(b *origin.Builder, t origin.Text, below, dept
 			continue
 		}
 		b.AddRange(t, done, at)
-		if !s.expandInto(b, sub.value, sub.rank, depth+1) {
+		value := sub.value.Through(text[at:at+length], t.Slice(at, at+length))
+		if !s.expandInto(b, value, sub.rank, depth+1) {
 			return false
 		}
 		done = at + length

@@ -107,7 +107,7 @@ func (m *makefile) assign(name, operator string, value origin.Text) {
 	case operator == "!=":
 		m.set(name)
 	case operator == "+=" && m.isSet(name):
-		m.set(name, origin.Join([]origin.Text{m.get(name, value)[0], value}))
+		m.set(name, origin.Join([]origin.Text{m.current(name, value)[0], value}))
 	case strings.HasPrefix(operator, ":"):
 		m.set(name, doubleDollars(m.expand(value, 0)))
 	default:
@@ -242,7 +242,7 @@ func (m *makefile) reference(inside, whole origin.Text, depth int) origin.Text {
 	case notNumber == nil && 0 <= position && position < len(m.args):
 		m.expanded += m.args[position].Weight()
 		if m.expanded < maxExpanded {
-			return m.args[position]
+			return m.args[position].Through(name, whole)
 		}
 	default:
 		return m.variable(name, whole, depth)

@@ -138,7 +138,7 @@ func (p *python) str(i int) {
 	case p.bazel && slices.Contains([]string{"cmd", "cmd_bash", "command"}, keyword):
 		p.shell(newMakefile().expand(p.template(i), 0))
 	case receiver == "subprocess" || receiver == "os" && (function == "system" || function == "popen") || receiver == "shlex":
-		p.shell(p.template(i))
+		p.commandString(i, receiver, function)
 	default:
 		rooted := receiver == "PassManager" && function == "parse"
 		parsed := rooted || function == "add" && passManagerName().MatchString(receiver) && p.bindings
@@ -183,16 +183,68 @@ func (p *python) template(i int) origin.Text {
 	return b.Text()
 }
 
+func (p *python) context() context { return context{mayFail: len(p.catching) > 0, mayGrow: true} }
+
 func (p *python) shell(script origin.Text) {
-	s := shell{visit: p.visit, variables: newVariables(), outer: context{mayFail: len(p.catching) > 0}}
+	s := shell{visit: p.visit, variables: newVariables(), outer: p.context()}
 	s.read(script)
 }
 
-// sequence visits a list that is a command, or passes that are joined by commas.
-func (p *python) sequence(opening int) {
-	closing, closed := p.closing[opening]
-	if !closed || closing == opening+1 {
+// commandString visits the command in a string that is a function's first argument.
+func (p *python) commandString(i int, receiver, function string) {
+	if closing, splits := p.splitCall(i); splits {
+		var f fieldList
+		f.split(p.value(p.list[i]))
+		f.cut()
+		p.run(f.done, closing)
 		return
+	}
+	script := p.template(i)
+	switch {
+	case receiver == "os", function == "getoutput", function == "getstatusoutput", p.asksForShell(i - 1):
+		p.shell(script)
+	case receiver == "shlex" && function == "split" && !p.hasSecondArgument(i-1), !strings.ContainsAny(script.String(), `\"'`):
+		p.shell(script.Inside(needsNoQuoting))
+	default:
+		p.visit(Item{Kind: Unreadable, Text: wordOf(script), Reason: "it has quotes, and it is not certain that a shell reads them"})
+	}
+}
+
+// splitCall returns the last token of a `.split()` or `.split(" ")` that follows a string.
+func (p *python) splitCall(i int) (closing int, found bool) {
+	if p.at(i+1).text != "." || p.at(i+2).text != "split" || p.at(i+3).text != "(" {
+		return 0, false
+	}
+	closing = i + 4
+	if separator := p.at(closing); separator.isString() && p.value(separator).String() == " " {
+		closing++
+	}
+	return closing, p.at(closing).text == ")"
+}
+
+// asksForShell reports whether the call with this opening bracket has shell=True.
+func (p *python) asksForShell(opening int) bool {
+	return slices.ContainsFunc(p.elements(opening), func(e element) bool {
+		return e.last == e.first+2 && p.at(e.first).text == "shell" && p.at(e.last).text == "True"
+	})
+}
+
+func (p *python) hasSecondArgument(opening int) bool { return len(p.elements(opening)) > 1 }
+
+// run visits the command of a list of words, which ends at the token closing.
+func (p *python) run(words []Word, closing int) {
+	if p.at(closing+1).text == "+" && words != nil {
+		words = append(words, Word{Text: unknownValue("ARGS", words[len(words)-1].Text)})
+	}
+	s := shell{visit: p.visit, variables: newVariables()}
+	s.command(words, p.context())
+}
+
+// elements returns what commas separate inside a bracket, if that is closed.
+func (p *python) elements(opening int) []element {
+	closing, closed := p.closing[opening]
+	if !closed {
+		return nil
 	}
 	var elements []element
 	first := opening + 1
@@ -206,10 +258,16 @@ func (p *python) sequence(opening int) {
 			i = end
 		}
 	}
+	return elements
+}
+
+// sequence visits a list that is a command, or passes that are joined by commas.
+func (p *python) sequence(opening int) {
+	elements := p.elements(opening)
 	if _, function := p.callee(opening); function == "join" {
 		p.joinedPasses(opening, elements)
 	} else if len(elements) > 1 {
-		p.command(elements, closing)
+		p.command(elements, p.closing[opening])
 	}
 }
 
@@ -259,11 +317,7 @@ func (p *python) command(elements []element, closing int) {
 	for _, e := range elements {
 		p.taken[e.first] = true
 	}
-	if p.at(closing+1).text == "+" {
-		words = append(words, Word{Text: unknownValue("ARGS", words[len(words)-1].Text)})
-	}
-	s := shell{visit: p.visit, variables: newVariables()}
-	s.command(words, context{mayFail: len(p.catching) > 0})
+	p.run(words, closing)
 }
 
 // argument returns the value of an element of a list. One that is computed goes by

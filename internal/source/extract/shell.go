@@ -40,7 +40,7 @@ type shell struct {
 }
 
 // context is what surrounds a command.
-type context struct{ mayFail, hasStdin bool }
+type context struct{ mayFail, hasStdin, mayGrow bool }
 
 // ShellCommands calls visit for each command of a shell script with LF line ends.
 func ShellCommands(script origin.Text, visit func(Item)) {
@@ -258,7 +258,7 @@ func (s *shell) assign(a *syntax.Assign, in context) {
 	name := a.Name.Value
 	var values []origin.Text
 	if a.Append {
-		values = slices.Clone(s.get(name, s.spelling(a.Name)))
+		values = slices.Clone(s.current(name, s.spelling(a.Name)))
 	}
 	switch {
 	case a.Index != nil:
@@ -305,6 +305,7 @@ func (s *shell) command(words []Word, in context) {
 		case name == "not" || name == "%not":
 			in.mayFail = true
 		case slices.Contains(starters, name):
+			in.mayGrow = in.mayGrow || name == "xargs"
 		case i > 0 && (strings.IndexAny(text, "-0123456789") == 0 || strings.Contains(text, "=") || words[i-1].String() == "-u"):
 		case text == "read" || text == "unset":
 			for _, variable := range words[i+1:] {
@@ -340,5 +341,5 @@ func (s *shell) itemOf(words []Word, in context) Item {
 			settled[i].Vague = settled[i].Vague || unexpanded
 		}
 	}
-	return Item{Kind: Command, Text: settled[0], Args: settled[1:], MayFail: in.mayFail, HasStdin: in.hasStdin}
+	return Item{Kind: Command, Text: settled[0], Args: settled[1:], MayFail: in.mayFail, HasStdin: in.hasStdin, MayGrow: in.mayGrow}
 }

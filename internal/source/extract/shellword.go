@@ -17,6 +17,10 @@ var (
 	inSplitValue   = betweenFlags(origin.Without(" \t\n*?"))
 )
 
+// needsNoQuoting is the encoder around text that is read as a shell would, although
+// it is not certain that one does. It refuses what the shell's encoders have escaped.
+var needsNoQuoting = origin.Without(`\"'`)
+
 // betweenFlags returns an encoder that leaves " -" alone, and gives the rest to encode.
 func betweenFlags(encode origin.Encoder) origin.Encoder {
 	return func(s string) (string, bool) {
@@ -219,6 +223,7 @@ func (s *shell) parameter(p *syntax.ParamExp, reference origin.Text, in context)
 		value := s.unsplit(p.Exp.Word, in).Inside(origin.Without(`{}\"'`))
 		if p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull {
 			s.set(name, value)
+			value = value.Through(name, reference)
 		}
 		return []origin.Text{value}
 	}

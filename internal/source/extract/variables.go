@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/origin"
@@ -80,8 +81,17 @@ func (v *variables) set(name string, values ...origin.Text) {
 // isSet reports whether the file has assigned a variable so far.
 func (v *variables) isSet(name string) bool { return v.byName[name] != nil }
 
-// get returns the values of a variable, or one that stands for what is not known.
+// get returns what a reference to a variable stands for.
 func (v *variables) get(name string, reference origin.Text) []origin.Text {
+	values := slices.Clone(v.current(name, reference))
+	for i, value := range values {
+		values[i] = value.Through(name, reference)
+	}
+	return values
+}
+
+// current returns the values of a variable, or one that stands for what is not known.
+func (v *variables) current(name string, reference origin.Text) []origin.Text {
 	var values []origin.Text
 	if entry := v.byName[name]; entry != nil && v.expanded < maxExpanded {
 		values = entry.values

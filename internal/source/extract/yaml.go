@@ -28,6 +28,8 @@ type workflow struct {
 	visit      func(Item)
 	*variables // of the current script, with one bound on expansion for the whole file
 
+	hasOtherShell bool // a script that names no shell may get one of Windows
+
 	// The last place looked up. Nodes mostly come in order, and a line may be long.
 	lineStarts           []int
 	line, column, offset int
@@ -36,8 +38,11 @@ type workflow struct {
 // environment holds the variables that a part of a workflow sets.
 type environment map[string]origin.Text
 
+var otherDefaultShell = lazy.Regexp(`(?i)\bwindows-(?:latest|\d)|shell:\s*["']?(?:pwsh|powershell|cmd)\b`)
+
 func readYAML(t origin.Text, visit func(Item)) {
 	w := workflow{text: t, visit: visit, variables: newVariables(), lineStarts: []int{0}}
+	w.hasOtherShell = otherDefaultShell().MatchString(t.String())
 	for at, r := range t.String() {
 		if strings.ContainsRune("\n\u0085\u2028\u2029", r) {
 			w.lineStarts = append(w.lineStarts, at+utf8.RuneLen(r))
@@ -96,7 +101,7 @@ func (w *workflow) mapping(n *yaml.Node, env environment) {
 		case slices.Contains(scriptKeys, key) && isArgumentList(value):
 			w.command(env, value)
 		case slices.Contains(scriptKeys, key) && value.Kind != yaml.MappingNode && !otherShell:
-			w.script(env, value)
+			w.script(env, value, !slices.Contains(programKeys, key) && (shell != nil || !w.hasOtherShell))
 		default:
 			w.node(value, env)
 		}
@@ -115,7 +120,12 @@ func (w *workflow) withVariables(outer environment, n *yaml.Node) environment {
 	for pair := range slices.Chunk(n.Content, 2) {
 		delete(env, pair[0].Value)
 		if pair[1].Kind == yaml.ScalarNode && len(env) < maxVariables {
-			env[pair[0].Value] = w.scalar(pair[1], nil)
+			value := w.scalar(pair[1], nil)
+			if anchor := pair[1].Anchor; anchor != "" { // its aliases share the value
+				start := w.start(pair[1])
+				value = value.Through(anchor, w.text.Slice(start, start))
+			}
+			env[pair[0].Value] = value
 		}
 	}
 	return env
@@ -137,17 +147,20 @@ func (w *workflow) shell(env environment) *shell {
 }
 
 // script reads one script, or a list of lines that share their variables.
-func (w *workflow) script(env environment, n *yaml.Node) {
+func (w *workflow) script(env environment, n *yaml.Node, surelyShell bool) {
 	s := w.shell(env)
 	lines := []*yaml.Node{n}
 	if n.Kind == yaml.SequenceNode {
 		lines = n.Content
 	}
 	for _, line := range lines {
-		if line.Kind == yaml.ScalarNode {
-			s.read(w.scalar(line, env))
-		} else {
+		switch {
+		case line.Kind != yaml.ScalarNode:
 			w.node(line, env)
+		case surelyShell:
+			s.read(w.scalar(line, env))
+		default:
+			s.read(w.scalar(line, env).Inside(needsNoQuoting))
 		}
 	}
 }
@@ -155,6 +168,7 @@ func (w *workflow) script(env environment, n *yaml.Node) {
 // command reads a command that is given in parts, each a list of arguments or shell text.
 func (w *workflow) command(env environment, parts ...*yaml.Node) {
 	s := w.shell(env)
+	s.outer.mayGrow = true // as the entry point of a container does
 	var texts []origin.Text
 	var words []Word
 	for _, part := range parts {
@@ -171,9 +185,9 @@ func (w *workflow) command(env environment, parts ...*yaml.Node) {
 		}
 	}
 	if len(texts) == len(parts) {
-		s.read(origin.Join(texts))
+		s.read(origin.Join(texts).Inside(needsNoQuoting))
 	} else {
-		s.command(words, context{})
+		s.command(words, s.outer)
 	}
 }
 
@@ -193,7 +207,7 @@ func (w *workflow) scalar(n *yaml.Node, env environment) origin.Text {
 		name, isVariable := strings.CutPrefix(path, "env.")
 		if known := env[name]; isVariable && known.Len() > 0 && w.expanded < maxExpanded {
 			w.expanded += known.Weight()
-			b.Add(known)
+			b.Add(known.Through(name, reference))
 		} else {
 			b.Add(unknownValue(path[strings.LastIndexByte(path, '.')+1:], reference))
 		}
@@ -266,7 +280,11 @@ func (w *workflow) align(n *yaml.Node) origin.Text {
 		kept = at
 	}
 	b.AddRange(w.text, kept, at)
-	return b.Text().Inside(yamlEncoder(n.Style))
+	aligned := b.Text().Inside(yamlEncoder(n.Style))
+	if n.Style&yaml.LiteralStyle != 0 {
+		return aligned
+	}
+	return aligned.Folded()
 }
 
 func yamlEncoder(style yaml.Style) origin.Encoder {

@@ -49,6 +49,16 @@ func (inv invocation) has(flag string) bool {
 	return given
 }
 
+// awaitsValue reports whether the last word is a flag whose value is yet to come.
+func (inv invocation) awaitsValue() bool {
+	if len(inv.Args) == 0 {
+		return false
+	}
+	last := inv.Args[len(inv.Args)-1]
+	word := inv.item.Args[last.Index].String()
+	return last.Unfinished || last.Role == cmdline.Pipeline && last.Value == "" && strings.HasSuffix(word, "=")
+}
+
 // vague returns the first word that is computed and could stand for passes.
 func (inv invocation) vague() (extract.Word, bool) {
 	inputs := len(inv.All(cmdline.Input))

@@ -34,6 +34,10 @@ func (f *file) command(item extract.Item) {
 	default:
 		inv = readCommand(item, f.setup.standard, cmdline.FamilyOf(name))
 	}
+	if item.MayGrow && inv.awaitsValue() {
+		f.command(item.Grown())
+		return
+	}
 	why := f.doubtAbout(inv, t)
 	if inv.has("run-reproducer") {
 		f.reproducer = reproducerRun{t, why}

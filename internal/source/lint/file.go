@@ -31,6 +31,9 @@ type file struct {
 	facts extract.Facts
 	trial *trial // if not nil, edits are collected, and nothing is reported or counted
 
+	reader io.ReadSeeker
+	wanted map[diag.Edit]bool // the edits that no use of a variable stands against, once asked for
+
 	reproducer reproducerRun
 
 	// What lit would refuse matters only in a test of a known tool. Other files
@@ -60,6 +63,7 @@ func (f *file) read(r io.ReadSeeker) error {
 	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
+	f.reader = r
 	var err error
 	f.facts, err = extract.Survey(r)
 	isBinary := errors.Is(err, extract.ErrBinary)

@@ -48,9 +48,10 @@ func (f *file) reportAll(text origin.Text, found []diag.Diagnostic) (failed bool
 		if f.silenced(d) {
 			continue
 		}
+		inText := d.Edit
 		text.Place(&d) // what has no place of its own stands at the start of its pipeline
 		d.File = f.name
-		f.report(d)
+		f.report(d, text.Uses(inText, d.Edit)...)
 	}
 	return failed
 }
@@ -62,9 +63,10 @@ func (f *file) silenced(d diag.Diagnostic) bool {
 	return f.facts.Silenced[d.Code] || f.setup.project.Silences(d.Code) || f.config.Silenced(d)
 }
 
-func (f *file) report(d diag.Diagnostic) {
+// report reports a diagnostic whose edit changes the variables of these uses.
+func (f *file) report(d diag.Diagnostic, uses ...origin.Use) {
 	if f.trial != nil {
-		f.trial.propose(d)
+		f.trial.propose(d, uses)
 		return
 	}
 	const remembered, longLine = 10_000, 1 << 16
@@ -76,6 +78,9 @@ func (f *file) report(d diag.Diagnostic) {
 		f.reported = map[finding]bool{}
 	}
 	f.reported[this] = true
+	if uses != nil && !f.allUsesWant(d.Edit) {
+		d.Edit = diag.Edit{}
+	}
 
 	// An excerpt costs the length of its line.
 	if len(d.Source) > longLine {

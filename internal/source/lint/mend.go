@@ -14,6 +14,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -33,7 +34,7 @@ const (
 
 // trial collects the edits of one reading of a file. A definition or a variable
 // can serve many commands, so an edit counts only if every pipeline that it would
-// change asks for it.
+// change asks for it, and the variable has no other use.
 type trial struct {
 	proposals map[diag.Edit]*proposal
 	pipelines [][]report.Span // the parts of the file that each is made of
@@ -47,9 +48,10 @@ type proposal struct {
 	supporters, affected int // pipelines
 	lastSupporter        int // their numbers, from 1
 	lastAffected         int
+	uses                 []origin.Use // of variables, through which the supporters have the edited text
 }
 
-func (t *trial) propose(d diag.Diagnostic) {
+func (t *trial) propose(d diag.Diagnostic, uses []origin.Use) {
 	if d.Edit.IsZero() {
 		return
 	}
@@ -58,6 +60,7 @@ func (t *trial) propose(d diag.Diagnostic) {
 		p = &proposal{Diagnostic: d}
 		t.proposals[d.Edit] = p
 	}
+	p.uses = append(p.uses, uses...)
 	if current := len(t.pipelines) + 1; p.lastSupporter != current {
 		p.lastSupporter = current
 		p.supporters++
@@ -77,8 +80,8 @@ func (t *trial) endItem(texts ...origin.Text) {
 	t.isPipeline = false
 }
 
-// agreed returns the diagnostics whose edits can be made together, in the file's order.
-func (t *trial) agreed() []diag.Diagnostic {
+// agreed returns the proposals that all affected pipelines support, in the file's order.
+func (t *trial) agreed() []*proposal {
 	sorted := slices.SortedFunc(maps.Values(t.proposals), func(a, b *proposal) int {
 		return cmp.Or(a.Edit.Start.Offset-b.Edit.Start.Offset, a.Edit.End.Offset-b.Edit.End.Offset, strings.Compare(a.Edit.Text, b.Edit.Text))
 	})
@@ -96,25 +99,72 @@ func (t *trial) agreed() []diag.Diagnostic {
 			}
 		}
 	}
-	var chosen []diag.Diagnostic
-	done := -1
-	for _, p := range sorted {
-		// Edits that touch wait for the next round, which shows whether both are still due.
-		if p.supporters >= p.affected && p.Edit.Start.Offset > done {
-			chosen = append(chosen, p.Diagnostic)
-			done = p.Edit.End.Offset
-		}
-	}
-	return chosen
+	return slices.DeleteFunc(sorted, func(p *proposal) bool { return p.supporters < p.affected })
 }
 
-// certainEdits reads a file for the diagnostics whose edits can be made now.
-func (c *Checker) certainEdits(in input, r io.ReadSeeker) ([]diag.Diagnostic, error) {
+// wantedEdits reads a file for the proposals that nothing in it stands against.
+func (c *Checker) wantedEdits(in input, r io.ReadSeeker) ([]*proposal, error) {
 	f := file{Checker: c, input: in, trial: &trial{proposals: map[diag.Edit]*proposal{}}}
 	if err := f.read(r); err != nil {
 		return nil, err
 	}
-	return f.trial.agreed(), nil
+	agreed := f.trial.agreed()
+	editsVariable := func(p *proposal) bool { return p.uses != nil }
+	if !slices.ContainsFunc(agreed, editsVariable) {
+		return agreed, nil
+	}
+	content, err := decoded(r, maxMended)
+	if err != nil {
+		return nil, err
+	}
+	if len(content) > maxMended {
+		return slices.DeleteFunc(agreed, editsVariable), nil
+	}
+	mentions := extract.NewMentions(in.name, content)
+	return slices.DeleteFunc(agreed, func(p *proposal) bool { return !mentions.AllAmong(p.uses) }), nil
+}
+
+// allUsesWant reports whether the edit of a variable's value is certain. That
+// depends on the rest of the file, so the first call reads it all once more, and
+// then puts the reader back. If the file cannot be read, no such edit is certain.
+func (f *file) allUsesWant(e diag.Edit) bool {
+	if f.wanted != nil {
+		return f.wanted[e]
+	}
+	f.wanted = map[diag.Edit]bool{}
+	position, err := f.reader.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return false
+	}
+	proposals, readErr := f.wantedEdits(f.input, f.reader)
+	_, err = f.reader.Seek(position, io.SeekStart)
+	if err := cmp.Or(readErr, err); err != nil {
+		f.trouble(f.name, "read", err)
+		return false
+	}
+	for _, p := range proposals {
+		f.wanted[p.Edit] = true
+	}
+	return f.wanted[e]
+}
+
+// certainEdits reads a file for the diagnostics whose edits can be made together
+// now, in the file's order.
+func (c *Checker) certainEdits(in input, r io.ReadSeeker) ([]diag.Diagnostic, error) {
+	proposals, err := c.wantedEdits(in, r)
+	if err != nil {
+		return nil, err
+	}
+	var chosen []diag.Diagnostic
+	done := -1
+	for _, p := range proposals {
+		// Edits that touch wait for the next round, which shows whether both are still due.
+		if p.Edit.Start.Offset > done {
+			chosen = append(chosen, p.Diagnostic)
+			done = p.Edit.End.Offset
+		}
+	}
+	return chosen, nil
 }
 
 // mend makes edits until none is due. The result has no Mends if there is nothing to do.

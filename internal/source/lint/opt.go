@@ -76,7 +76,7 @@ func (f *file) reportLegacyFlags(s subject, found []diag.Diagnostic) (rest []dia
 		return found, false
 	}
 	d := found[at]
-	flag := d.Edit.Text
+	inText := d.Edit
 	d.Edit = diag.Edit{}
 	s.text.Place(&d)
 	// Of a word in quotes, the quotes would be left.
@@ -85,10 +85,10 @@ func (f *file) reportLegacyFlags(s subject, found []diag.Diagnostic) (rest []dia
 		for i, word := range s.words {
 			texts[i] = word.Text
 		}
-		d.Edit = origin.Collapse(texts, flag)
+		d.Edit = origin.Collapse(texts, inText.Text)
 	}
 	d.File = f.name
-	f.report(d)
+	f.report(d, s.text.Uses(inText, d.Edit)...)
 	return slices.Delete(found, at, at+1), true
 }
 
