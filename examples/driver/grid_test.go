@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
 // A point is one configuration of the grid.
@@ -86,6 +88,7 @@ func (at point) respellings() []spelling {
 }
 
 func TestGrid(t *testing.T) {
+	testenv.Lengthy(t)
 	p := newProject(t)
 	points := grid(p.schedule)
 	// All are stored before any is fetched, so one that took another's place would show.

@@ -41,11 +41,11 @@ func TestBothRoutesReadTheWholeFile(t *testing.T) {
 }
 
 func TestBuiltInEqualsAFreshImport(t *testing.T) {
-	if testing.Short() {
-		t.Skip("an import takes seconds")
-	}
 	for _, name := range llvm.Names() {
 		t.Run(name, func(t *testing.T) {
+			if name != "llvm-22" {
+				testenv.Lengthy(t)
+			}
 			t.Parallel()
 			result, err := probe.Import(context.Background(), testenv.Tool(t, strings.Replace(name, "llvm", "opt", 1)), probe.Config{Timeout: 2 * time.Minute})
 			if err != nil {

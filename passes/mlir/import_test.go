@@ -15,9 +15,6 @@ import (
 
 func fresh(tb testing.TB, name string) *probe.Result {
 	tb.Helper()
-	if testing.Short() {
-		tb.Skip("an import takes seconds")
-	}
 	release, err := strconv.Atoi(strings.TrimPrefix(name, "mlir-"))
 	if err != nil {
 		tb.Fatal(err)
@@ -32,6 +29,9 @@ func fresh(tb testing.TB, name string) *probe.Result {
 func TestBuiltInEqualsAFreshImport(t *testing.T) {
 	for _, name := range mlir.Names() {
 		t.Run(name, func(t *testing.T) {
+			if name != "mlir-22" {
+				testenv.Lengthy(t)
+			}
 			t.Parallel()
 			if diff := udiff.Unified("built in", "imported", source(t, name), fresh(t, name).Encode(false)); diff != "" {
 				t.Errorf("run go generate ./passes/mlir:\n%s", diff)

@@ -82,9 +82,7 @@ func TestPassThatOnlyTheSecondListShowsIsReported(t *testing.T) {
 }
 
 func TestImportOfFirOpt(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it starts the real tool")
-	}
+	testenv.Lengthy(t)
 	tool := testenv.Tool(t, "fir-opt-22")
 	im := importOf(t, tool, probe.Config{})
 	if strings.Contains(im.problems, "--list-passes") || im.ValueRules() != syntax.MLIR20 || !slices.Contains(im.Dialects(), "fir") {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 	"github.com/pipeopt/pipeopt/internal/tools/identity"
 )
 
@@ -41,6 +42,9 @@ func TestCommandsUnderStrace(t *testing.T) {
 		want, command, _ := strings.Cut(line, " ")
 		program, _, _ := strings.Cut(command, " ")
 		t.Run(fmt.Sprint(i, " ", program), func(t *testing.T) {
+			if i%8 != 0 {
+				testenv.Lengthy(t)
+			}
 			p := newProject(t, "strace", program)
 			log := filepath.Join(t.TempDir(), "log")
 			script := "$RUN " + command

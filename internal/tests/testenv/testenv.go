@@ -70,10 +70,20 @@ func Shared(t testing.TB, name string) string {
 	return path
 }
 
+// skipsNothing does not go by the variable CI, which is also set where only Go is installed.
+func skipsNothing() bool { return os.Getenv("PIPEOPT_NO_SKIP") != "" }
+
+// Lengthy skips a test that repeats a check on further releases or inputs, except in
+// CI. That keeps `go test ./...` under five minutes.
+func Lengthy(t Tester) {
+	if !skipsNothing() {
+		t.Skip("it is lengthy; PIPEOPT_NO_SKIP=1 runs it, as CI does")
+	}
+}
+
 // Missing ends a test that lacks something.
 func Missing(t Tester, why string) {
-	// Not the variable CI, which is also set where only Go is installed.
-	if os.Getenv("PIPEOPT_NO_SKIP") != "" {
+	if skipsNothing() {
 		t.Fatal(why + ", and PIPEOPT_NO_SKIP is set")
 	}
 	t.Skip(why)
