@@ -12,7 +12,7 @@ import (
 )
 
 type (
-	grammarHandle = syntax.GrammarHandle[grammar]
+	grammarHandle = syntax.GrammarHandle[grammar] //nolint:unused // as for the field
 	tableHandle   = model.TableHandle
 	nodesHandle   = model.NodesHandle
 )
