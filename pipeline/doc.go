@@ -18,7 +18,7 @@
 //     "builtin.module(func.func(cse),lower{vectorize})". [Build] makes the same
 //     without text.
 //   - The resulting [Pipeline] yields each pass as a [Step], whose typed options
-//     come from [Definition.Options].
+//     come from [Definition.Options]. [Pipeline.Rewrite] edits it.
 //   - A [Key] covers the pipeline and whatever a [KeyPart] adds.
 //
 // # Tags
