@@ -65,6 +65,9 @@ func TestConsoleBlocks(t *testing.T) {
 					for _, tool := range needsTool.FindAllString(match[1], -1) {
 						testenv.Tool(t, tool)
 					}
+					if strings.Contains(match[1], "--tablegen") {
+						testenv.Tool(t, "llvm-tblgen-22")
+					}
 					cmd := exec.Command(bash, "-c", match[1])
 					cmd.Dir = dir
 					if strings.HasPrefix(match[1], "go run ") {
