@@ -46,9 +46,9 @@ type Inner struct {
 
 // Layers is the table of a registry: those of its sources, the first on top.
 type Layers struct {
-	tables                   []Table
-	language                 Language
-	names, dialects, anchors func() []string
+	tables                            []Table
+	language                          Language
+	names, dialects, anchors, offered func() []string
 }
 
 // NewLayers joins tables. Two Go declarations may not share a name or an alias.
@@ -65,6 +65,7 @@ func NewLayers(tables ...Table) (*Layers, error) {
 	l.names = sync.OnceValue(func() []string { return l.gather(Table.Names) })
 	l.dialects = sync.OnceValue(func() []string { return l.gather(Table.Dialects) })
 	l.anchors = sync.OnceValue(func() []string { return l.gather(anchorsIn) })
+	l.offered = sync.OnceValue(func() []string { return l.gather(Offered) })
 	return l, nil
 }
 
@@ -200,12 +201,11 @@ func InnerSystem(table Table, name string) string {
 
 // Offered returns the names that a hint or a completion may propose, sorted.
 func Offered(table Table) []string {
-	var names []string
-	for _, layer := range Tables(table) {
-		if _, inner := layer.(Inner); !inner {
-			names = append(names, layer.Names()...)
-		}
+	switch table := table.(type) {
+	case *Layers:
+		return table.offered()
+	case Inner:
+		return nil
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return table.Names()
 }

@@ -30,9 +30,6 @@ func NewStream(w io.Writer) *Stream {
 // Err returns the error of the first write that failed.
 func (s *Stream) Err() error { return s.err }
 
-// Terminal reports whether a person is watching.
-func (s *Stream) Terminal() bool { return s.terminal }
-
 func (s *Stream) Write(p []byte) (int, error) {
 	n, err := s.w.Write(p)
 	if s.err == nil {
