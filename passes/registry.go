@@ -6,6 +6,7 @@ package passes
 
 import (
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/passes/glow"
 	"github.com/pipeopt/pipeopt/passes/jitrt"
 	"github.com/pipeopt/pipeopt/passes/nnpa"
@@ -13,6 +14,9 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
+
+// systemsLanguage is the language that the built-in systems are written in.
+const systemsLanguage = model.MLIR
 
 // NewRegistry returns the entries of cat, such as mlir.V22(), and of every built-in
 // system. Where both have a name, cat wins. If cat is nil, there are only the systems.
@@ -24,7 +28,7 @@ func NewRegistry(cat *catalog.Catalog) (*pipeline.Registry, error) {
 	if cat == nil {
 		return pipeline.NewRegistry(jitrt.Registry(), nnpa.Accelerator, nnpa.Borrowed(), glow.Pipeline, glow.IRPipeline, nuphar.Pipeline)
 	}
-	if model.LanguageOf(model.TableOf(cat)) != nil {
+	if resolve.LanguageOf(model.TableOf(cat)).Name() != systemsLanguage {
 		return pipeline.NewRegistry(cat)
 	}
 	return pipeline.NewRegistry(cat,

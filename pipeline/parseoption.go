@@ -23,7 +23,7 @@ func configOf(with []ParseOption) parseConfig {
 }
 
 func newResolver(text string, table model.Table, config parseConfig) *resolve.Resolver {
-	return resolve.New(grammar{}, table, &report.List{File: config.Filename, Source: text, PassAdvice: config.PassAdvice}, config)
+	return resolve.New(grammar{}, table, &report.List{File: config.Filename, Source: text}, config)
 }
 
 // OnWarning has warn called with each warning, in the order of the input, before

@@ -1,11 +1,10 @@
 package pipeline
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
-	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/front"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -47,8 +46,7 @@ func NewRegistry(sources ...Source) (*Registry, error) {
 // Parse reads a spec, such as "builtin.module(func.func(cse),canonicalize{top-down=false})".
 // The error, if any, is a *[diag.Error] with every problem in the text.
 func (reg *Registry) Parse(text string, with ...ParseOption) (*Pipeline, error) {
-	r := newResolver(text, model.TableOf(reg), configOf(with))
-	return finish(r, r.Spec())
+	return pipelineOr(reg.reader(with).Spec(text))
 }
 
 // ParseFlags reads mlir-opt's one-flag-per-pass form, as in
@@ -59,21 +57,23 @@ func (reg *Registry) Parse(text string, with ...ParseOption) (*Pipeline, error) 
 //
 // Diagnostics point into the arguments joined by spaces.
 func (reg *Registry) ParseFlags(args []string, with ...ParseOption) (*Pipeline, error) {
-	config := configOf(with)
-	if layout := model.LayoutOf(model.TableOf(reg)); layout != nil {
-		config.Anchor = cmp.Or(config.Anchor, layout.Root())
+	return pipelineOr(reg.reader(with).Flags(args))
+}
+
+func (reg *Registry) reader(with []ParseOption) front.Reader {
+	return front.Reader{Grammar: grammar{}, Table: model.TableOf(reg), Config: configOf(with)}
+}
+
+func pipelineOr(nodes []*model.Node, err error) (*Pipeline, error) {
+	if err != nil {
+		return nil, err
 	}
-	r := newResolver(strings.Join(args, " "), model.TableOf(reg), config)
-	return finish(r, r.Flags(args))
+	return newPipeline(nodes), nil
 }
 
 // finish returns the pipeline of nodes, unless r has found errors.
 func finish(r *resolve.Resolver, nodes []*model.Node) (*Pipeline, error) {
-	nodes = r.Arrange(nodes)
-	if err := r.Finish(); err != nil {
-		return nil, err
-	}
-	return newPipeline(nodes), nil
+	return pipelineOr(r.Conclude(nodes))
 }
 
 // Lookup describes the pass or pipeline with that name or alias.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
+	"github.com/pipeopt/pipeopt/internal/cli/builtin"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -52,11 +53,11 @@ type catalogDiff struct {
 }
 
 func compareCatalogs(oldName, newName string, all bool) (*catalogDiff, error) {
-	from, err := loadCatalog(oldName)
+	from, err := builtin.Load(oldName)
 	if err != nil {
 		return nil, err
 	}
-	to, err := loadCatalog(newName)
+	to, err := builtin.Load(newName)
 	if err != nil {
 		return nil, err
 	}

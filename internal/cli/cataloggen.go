@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +26,11 @@ text and key as the parsed one.`,
 			if err != nil {
 				return err
 			}
-			source, err := gen.Source(release.Catalog, cmp.Or(pkg, os.Getenv("GOPACKAGE"), "passes"), args)
+			builtin := ""
+			if slices.Contains(a.Shelf.Names(), release.Name) {
+				builtin = release.Name
+			}
+			source, err := gen.Source(release.Catalog, builtin, cmp.Or(pkg, os.Getenv("GOPACKAGE"), "passes"), args)
 			if err != nil {
 				return err
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/catalog/tablegen"
+	"github.com/pipeopt/pipeopt/internal/cli/builtin"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -96,7 +97,7 @@ func (c *catalogImport) loadMarks() error {
 		c.config.Marks = append(c.config.Marks, model.TableOf(old))
 	}
 	for _, name := range c.marks {
-		other, err := loadCatalog(name)
+		other, err := builtin.Load(name)
 		if err != nil {
 			return err
 		}

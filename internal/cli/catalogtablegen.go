@@ -9,6 +9,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/catalog/tablegen"
+	"github.com/pipeopt/pipeopt/internal/cli/builtin"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
@@ -22,7 +23,7 @@ func (c *catalogImport) bindTableGen(cmd *cobra.Command) {
 	flags.StringArrayVar(&c.tablegen.Paths, "tablegen", nil, "read the .td files under this `PATH`; repeatable")
 	flags.StringArrayVarP(&c.tablegen.Includes, "include", "I", nil, "look in this `DIR` for what they include; repeatable")
 	flags.Var(commands.OneValue(&c.tablegen.Program), "program", "the `NAME` of the tool that the project builds")
-	flags.Var(commands.OneValue(&c.base), "base", "the `CATALOG` of the passes that it has besides, or "+noBase+" (default "+defaultCatalog+")")
+	flags.Var(commands.OneValue(&c.base), "base", "the `CATALOG` of the passes that it has besides, or "+noBase+" (default "+builtin.Default+")")
 	flags.Var(commands.OneValue(&c.tablegen.Tblgen), "tblgen", "the `PROGRAM` that reads them (default: the llvm-tblgen on PATH)")
 	commands.FlagsTake(cmd, commands.Files, "tablegen", "include", "tblgen")
 	commands.FlagsTake(cmd, commands.Catalogs, "base")
@@ -56,7 +57,7 @@ func (c *catalogImport) learn(ctx context.Context, args []string) (*probe.Result
 	config.Marks = c.config.Marks
 	config.Timeout = c.config.Timeout
 	if c.base != noBase {
-		base, err := loadCatalog(cmp.Or(c.base, c.CatalogName, defaultCatalog))
+		base, err := builtin.Load(cmp.Or(c.base, c.CatalogName, builtin.Default))
 		if err != nil {
 			return nil, err
 		}

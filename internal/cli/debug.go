@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 const groupDebug = "debug"
@@ -43,26 +43,19 @@ func takesToolCommand(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// jobOpener is job.Open or its like.
-type jobOpener func(ctx context.Context, command []string, stdin io.Reader) (*job.Job, error)
-
 // withJob calls use, and cleans up after it even on an interrupt.
-func (a *app) withJob(cmd *cobra.Command, args []string, open jobOpener, use func(context.Context, *job.Job) error) error {
+func (a *app) withJob(cmd *cobra.Command, args []string, options job.Options, use func(context.Context, *job.Job) error) error {
 	ctx, stop := process.Interruptible(cmd.Context())
 	defer stop()
 	release := a.holdBrokenPipe()
 	defer release()
-	stdin := a.Stdin
-	if file, ok := stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		stdin = nil
-	}
-	j, err := open(ctx, args, stdin)
+	j, err := a.openJob(ctx, args, options)
 	if err == nil {
 		defer j.Close()
 		err = use(ctx, j)
 	}
 
-	var refusal *job.Refusal
+	var refusal *trial.Refusal
 	switch {
 	case errors.Is(err, context.Canceled):
 		return console.Exit(exitInterrupted)
@@ -71,6 +64,22 @@ func (a *app) withJob(cmd *cobra.Command, args []string, open jobOpener, use fun
 		return console.Exit(console.ExitInvalid)
 	}
 	return err
+}
+
+func (a *app) openJob(ctx context.Context, command []string, options job.Options) (*job.Job, error) {
+	fit, err := a.Fit(command[0])
+	if err != nil {
+		return nil, err
+	}
+	if fit.Own {
+		options.Flags = fit.Catalog.FlagKinds()
+	}
+	options.Grammar = commands.Grammar()
+	options.Stdin = a.Stdin
+	if file, ok := a.Stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		options.Stdin = nil
+	}
+	return job.Open(ctx, command, options)
 }
 
 // holdBrokenPipe keeps a reader that stops early, such as head, from ending this process
@@ -89,7 +98,7 @@ func (a *app) holdBrokenPipe() (release func()) {
 // showFailure reports a problem, with what the tool said about it.
 func (a *app) showFailure(problem, messages, hint string) {
 	a.Stderr.Printf("%s %s\n", a.Stderr.Paint(console.Red, "pipeopt:"), printable.Line(problem))
-	quote(a.Stderr, job.Shorten(messages))
+	quote(a.Stderr, trial.Shorten(messages))
 	if hint != "" {
 		a.Stderr.Printf("  %s %s\n", a.Stderr.Paint(console.Cyan, "hint:"), hint)
 	}

@@ -22,7 +22,7 @@ The tool's account can leave out settings, so running it may give another result
 	}
 	cmd.Flags().BoolVar(&oneLine, "one-line", false, "print one line, as the tool takes it")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withJob(cmd, args, job.OpenWithoutInput, func(ctx context.Context, j *job.Job) error {
+		return a.withJob(cmd, args, job.Options{WithoutInput: true}, func(ctx context.Context, j *job.Job) error {
 			passes, err := j.Dump(ctx, j.Pipeline)
 			if err != nil {
 				return err

@@ -5,21 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/tools/bugreport"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // reduction is one run of `pipeopt reduce`.
 type reduction struct {
 	*app
-	config reduce.Config
-	match  string
+	config               reduce.Config
+	timeout              time.Duration
+	test, match, saveDir string
 }
 
 func (a *app) reduceCommand() *cobra.Command {
@@ -41,17 +45,17 @@ It exits with 1 if the command does not fail, or fails only sometimes.`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&c.config.Test, "test", "", "the failure is that this shell `COMMAND` finds the output bad")
+	flags.StringVar(&c.test, "test", "", "the failure is that this shell `COMMAND` finds the output bad")
 	flags.StringVar(&c.match, "match", "", "the failure is that the messages or the output match this `REGEXP`")
-	flags.DurationVar(&c.config.Timeout, "timeout", 0, "a run that takes longer than this hangs")
-	flags.StringVarP(&c.config.SaveDir, "output", "o", "", "save the IR before the guilty pass, and a command that fails on it, in `DIR`")
+	flags.DurationVar(&c.timeout, "timeout", 0, "a run that takes longer than this hangs")
+	flags.StringVarP(&c.saveDir, "output", "o", "", "save the IR before the guilty pass, and a command that fails on it, in `DIR`")
 	flags.IntVarP(&c.config.Workers, "jobs", "j", 0, "run at most `N` trials at once (default one for each processor)")
 	commands.FlagsTake(cmd, commands.Files, "output")
 	return cmd
 }
 
 func (c *reduction) run(cmd *cobra.Command, args []string) error {
-	if c.config.Timeout < 0 || c.config.Workers < 0 {
+	if c.timeout < 0 || c.config.Workers < 0 {
 		return console.UsageError(cmd, "--timeout and --jobs cannot be negative")
 	}
 	for _, name := range []string{"test", "match", "output"} {
@@ -65,15 +69,31 @@ func (c *reduction) run(cmd *cobra.Command, args []string) error {
 		}
 		c.config.Match = regexp.MustCompile("(?m)" + c.match) // as in grep, ^ and $ are those of a line
 	}
-	return c.withJob(cmd, args, job.Open, c.reduce)
+	// The pattern may name a function on the stack.
+	return c.withJob(cmd, args, job.Options{Backtrace: c.match != ""}, c.reduce)
 }
 
 func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
-	line := console.NewStatusLine(c.Stderr)
-	c.config.Progress = func(runs, passes int) {
-		line.Show(fmt.Sprintf("%s left after %s", console.Count(passes, "pass", "passes"), console.Count(runs, "run", "runs")))
+	var folder *bugreport.Folder
+	if c.saveDir != "" {
+		var err error
+		if folder, err = bugreport.Prepare(j, c.saveDir); err != nil {
+			return err
+		}
 	}
-	result, err := reduce.Reduce(ctx, j, c.config)
+	if c.test != "" {
+		c.config.Test = func(ctx context.Context, output trial.IR) (trial.Outcome, error) { return j.Pipe(ctx, c.test, output) }
+	}
+	c.config.SteadyHint = j.SteadyHint()
+	line := console.NewStatusLine(c.Stderr)
+	c.config.Progress = func(passes int) {
+		line.Show(fmt.Sprintf("%s left after %s", console.Count(passes, "pass", "passes"), console.Count(j.Starts(), "run", "runs")))
+	}
+	result, err := reduce.Reduce(ctx, j.Case(j, c.timeout), c.config)
+	var saved *bugreport.Saved
+	if err == nil && folder != nil {
+		saved, err = folder.Save(ctx, result, c.test)
+	}
 	line.Show("")
 
 	var none *reduce.NoFailure
@@ -91,17 +111,17 @@ func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
 	if ctx.Err() != nil {
 		c.Stderr.Printf("Interrupted. This is the best so far, with %s.\n", console.Count(len(result.Pipeline.Steps()), "pass", "passes"))
 	} else if err == nil {
-		c.explain(j, result)
+		c.explain(j, result, saved)
 	}
 	return err
 }
 
-func (c *reduction) explain(j *job.Job, result *reduce.Result) {
+func (c *reduction) explain(j *job.Job, result *reduce.Result, saved *bugreport.Saved) {
 	steps := result.Pipeline.Steps()
 	c.Stderr.Printf("The failure: %s.\n", result.Failure)
 	if len(steps) == 0 {
 		c.Stderr.Printf("It needs no pass at all, so the cause is in the input or the other flags.\n")
-		if c.config.Test != "" {
+		if c.test != "" {
 			c.Stderr.Printf("If the test cannot judge IR that is not lowered, it must end with status 125 for that.\n")
 		}
 	} else {
@@ -109,7 +129,6 @@ func (c *reduction) explain(j *job.Job, result *reduce.Result) {
 			console.Count(j.Starts(), "run", "runs"), printable.Line(steps[result.Guilty].Pass.Name))
 	}
 
-	saved := result.Saved
 	if saved == nil {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/version"
+	"github.com/pipeopt/pipeopt/internal/cli/builtin"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/pipeline/cli"
@@ -36,7 +37,7 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 
 	flags := root.PersistentFlags()
 	flags.Var(commands.OneValue(&a.CatalogName), "catalog",
-		"the passes to know: "+strings.Join(a.Catalogs, ", ")+" or a `FILE` (default $PIPEOPT_CATALOG, else "+defaultCatalog+")")
+		"the passes to know: "+strings.Join(a.Shelf.Names(), ", ")+" or a `FILE` (default $PIPEOPT_CATALOG, else "+builtin.Default+")")
 	commands.FlagsTake(root, commands.Catalogs, "catalog")
 	a.BindFlags(flags)
 

@@ -1,28 +1,24 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
-	"os"
 	"os/exec"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
-	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/tools/cached"
+	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/internal/tools/store"
-	"github.com/pipeopt/pipeopt/passes/llvm"
-	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline"
-	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
 // A shell's statuses for a program that it cannot start.
@@ -100,17 +96,27 @@ func (a *app) run(request cached.Request, where *storeFlags, options cached.Opti
 	return console.Exit(ending.Status)
 }
 
-// commandKey returns the key that run uses for a command.
+// commandKey returns the key that run uses for a command, unless its tool refuses it.
 func (a *app) commandKey(command []string, parts *commands.KeyParts) (pipeline.Key, error) {
 	request, err := a.request(command, parts)
 	if err != nil {
 		return pipeline.Key{}, err
 	}
-	key, err := cached.Key(request)
-	if err != nil {
-		return key, fmt.Errorf("there is no key, and the command would run uncached: %w", err)
+	key, doubt, err := cached.KeyOf(request)
+	switch {
+	case doubt != nil && a.toolRefuses(command):
+		return pipeline.Key{}, doubt
+	case err != nil:
+		return pipeline.Key{}, fmt.Errorf("there is no key, and the command would run uncached: %w", err)
 	}
-	return key, nil
+	return key.(pipeline.Key), nil
+}
+
+// toolRefuses asks the tool, without running a pass. A catalog can be stricter than its tool.
+func (a *app) toolRefuses(command []string) bool {
+	ctx, stop := process.Interruptible(context.Background())
+	defer stop()
+	return job.Refuses(ctx, command, commands.Grammar())
 }
 
 func (a *app) request(command []string, parts *commands.KeyParts) (cached.Request, error) {
@@ -118,37 +124,31 @@ func (a *app) request(command []string, parts *commands.KeyParts) (cached.Reques
 	if err != nil {
 		return cached.Request{}, err
 	}
-	var chosen *catalog.Catalog
-	if name := cmp.Or(a.CatalogName, os.Getenv("PIPEOPT_CATALOG")); name != "" {
-		if chosen, err = loadCatalog(name); err != nil {
-			return cached.Request{}, err
-		}
+	selected, err := a.Selected()
+	if err != nil {
+		return cached.Request{}, err
 	}
 	return cached.Request{
-		Command:  command,
-		Stdin:    a.Stdin,
-		ToolID:   parts.ToolID(),
-		Parts:    added,
-		Files:    parts.Paths(),
-		Catalogs: func(family cmdline.Family) iter.Seq[*catalog.Catalog] { return catalogsFor(family, chosen) },
+		Command: command,
+		Stdin:   a.Stdin,
+		ToolID:  parts.ToolID(),
+		Files:   parts.Paths(),
+		Grammar: commands.Grammar(),
+		Key: func(passes []*model.Node, own []cached.Part) (cached.Key, error) {
+			return commands.PipelineOf(passes).Key(append(keyParts(own), added...)...)
+		},
+		Fit: func(program release.Program) release.Fit { return a.Shelf.For(program, selected) },
 	}, nil
 }
 
-// catalogsFor yields the chosen catalog, if any, and then the family's built-in ones,
-// newest first. Each is loaded only when it is reached.
-func catalogsFor(family cmdline.Family, chosen *catalog.Catalog) iter.Seq[*catalog.Catalog] {
-	names, lookup := mlir.Names(), mlir.Lookup
-	if family == cmdline.Opt {
-		names, lookup = llvm.Names(), llvm.Lookup
-	}
-	return func(yield func(*catalog.Catalog) bool) {
-		if chosen != nil && !yield(chosen) {
-			return
-		}
-		for _, name := range slices.Backward(names) {
-			if builtin, _ := lookup(name); !yield(builtin) {
-				return
-			}
+func keyParts(parts []cached.Part) []pipeline.KeyPart {
+	converted := make([]pipeline.KeyPart, len(parts))
+	for i, part := range parts {
+		if part.IsFile {
+			converted[i] = pipeline.FilePart(part.Name, part.Value)
+		} else {
+			converted[i] = pipeline.Part(part.Name, part.Value)
 		}
 	}
+	return converted
 }

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/tools/instrument"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/trace"
 )
@@ -19,6 +21,7 @@ import (
 type tracing struct {
 	*app
 	config        trace.Config
+	timeout       time.Duration
 	json          bool
 	dumpDir, html string
 }
@@ -43,25 +46,29 @@ It exits with 1 if the tool fails, or if --to finds an operation that is left.`,
 	flags.StringSliceVar(&c.config.To, "to", nil, "explain each operation that is left outside these `DIALECTS`, and find passes that lower it")
 	flags.StringVar(&c.dumpDir, "dump-dir", "", "write the IR after each pass to `DIR`")
 	flags.StringVar(&c.html, "html", "", "write a page with a chart and each pass's diff to `FILE`")
-	flags.DurationVar(&c.config.Timeout, "timeout", 0, "a run that takes longer than this hangs")
+	flags.DurationVar(&c.timeout, "timeout", 0, "a run that takes longer than this hangs")
 	commands.FlagsTake(cmd, commands.Files, "dump-dir", "html")
 	return cmd
 }
 
 func (c *tracing) run(cmd *cobra.Command, args []string) error {
 	switch {
-	case c.config.Timeout < 0:
+	case c.timeout < 0:
 		return console.UsageError(cmd, "--timeout cannot be negative")
 	case cmd.Flag("to").Changed && (len(c.config.To) == 0 || slices.Contains(c.config.To, "")):
 		return console.UsageError(cmd, "--to takes dialects, as in --to llvm,nvvm")
 	case c.html == "-":
 		return console.UsageError(cmd, "--html takes a file, as standard output has the table")
 	}
-	return c.withJob(cmd, args, job.Open, c.trace)
+	return c.withJob(cmd, args, job.Options{}, c.trace)
 }
 
 func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 	if err := j.Protect(c.html); err != nil {
+		return err
+	}
+	compiler, err := instrument.Compiler(ctx, j)
+	if err != nil {
 		return err
 	}
 	line := console.NewStatusLine(c.Stderr)
@@ -76,7 +83,7 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 		}
 		line.Show(doing)
 	}
-	report, err := trace.Run(ctx, j, c.config)
+	report, err := trace.Run(ctx, j.Case(compiler, c.timeout), c.config)
 	line.Show("")
 	if ctx.Err() != nil {
 		c.showFailure("interrupted at: "+doing, "", "with --timeout, a pass that hangs is shown as one that fails")
@@ -84,6 +91,7 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 	if err != nil {
 		return err
 	}
+	report.Command = j.CommandLine(nil, "")
 
 	if c.json {
 		err = console.WriteJSON(c.Stdout, traceJSONOf(report))
@@ -110,7 +118,7 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 
 func (c *tracing) writeFiles(ctx context.Context, j *job.Job, report *trace.Report) error {
 	if c.dumpDir != "" {
-		if err := report.Dump(j, c.dumpDir); err != nil {
+		if err := report.Dump(c.dumpDir, j.Extension(), j.Protect); err != nil {
 			return err
 		}
 	}

@@ -1,10 +1,13 @@
 package cli
 
-import "github.com/pipeopt/pipeopt/internal/tools/trace"
+import (
+	"github.com/pipeopt/pipeopt/internal/tools/trace"
+	"github.com/pipeopt/pipeopt/internal/trial"
+)
 
 // traceJSON is the output of `trace --json`. Passes are numbered from 1.
 type traceJSON struct {
-	Input    trace.Counts     `json:"input_ops"`
+	Input    trial.Counts     `json:"input_ops"`
 	Passes   []tracedPassJSON `json:"passes"`
 	Failure  *failureJSON     `json:"failure,omitempty"`
 	Messages string           `json:"messages,omitempty"`
@@ -21,8 +24,8 @@ type tracedPassJSON struct {
 	Failed  bool         `json:"failed"`
 	Seconds *float64     `json:"seconds,omitempty"`
 	Ops     int          `json:"ops"`
-	Came    trace.Counts `json:"came"`
-	Went    trace.Counts `json:"went"`
+	Came    trial.Counts `json:"came"`
+	Went    trial.Counts `json:"went"`
 }
 
 type failureJSON struct {
@@ -35,7 +38,7 @@ type loweringJSON struct {
 	To         []string       `json:"to"`
 	Left       []leftoverJSON `json:"left"`
 	Mended     string         `json:"mended,omitempty"`
-	MendedLeft trace.Counts   `json:"mended_left,omitempty"`
+	MendedLeft trial.Counts   `json:"mended_left,omitempty"`
 }
 
 type leftoverJSON struct {

@@ -201,7 +201,7 @@ func (j jsonReader) stringMap(f *model.Field, object *jsontree.Value) model.Valu
 
 // nested starts from the nested struct's own defaults, as a spec does.
 func (j jsonReader) nested(f *model.Field, object *jsontree.Value) model.Value {
-	inner := newLoader(&model.Entry{Schema: f.Struct, Home: j.entry.Home}, j.passes, f.Struct.Defaults)
+	inner := newLoader(j.grammar, &model.Entry{Schema: f.Struct, Home: j.entry.Home}, j.passes, f.Struct.Defaults)
 	before := j.whole.in.Errors()
 	jsonReader{inner, j.whole}.options(object)
 	if j.whole.in.Errors() == before {

@@ -11,7 +11,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/syntax"
-	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -42,16 +41,16 @@ type Origin struct {
 type Source interface{ self() source }
 
 type source struct {
-	layer    Layer
-	read     func(*loader)
-	registry *pipeline.Registry
+	layer  Layer
+	read   func(*loader)
+	passes model.Table
 }
 
 func (s source) self() source { return s }
 
 // Using gives the passes that an option's pipeline may name.
-func Using(registry *pipeline.Registry) Source {
-	return source{registry: registry, read: func(*loader) {}}
+func Using(passes model.Table) Source {
+	return source{passes: passes, read: func(*loader) {}}
 }
 
 // Failing returns a source that makes a load fail.
@@ -59,8 +58,8 @@ func Failing(err error) Source { return source{read: func(l *loader) { l.failure
 
 // Result is what Load found. After an error only Warnings is set.
 type Result struct {
-	Pipeline *pipeline.Pipeline // of one step, the entry with its values
-	Values   []model.Value      // by Field.Index, as is Origins
+	Nodes    []*model.Node // one step, the entry with its values
+	Values   []model.Value // by Field.Index, as is Origins
 	Origins  []Origin
 	Warnings []diag.Diagnostic
 	Args     []string // the words among flags that are no flags
@@ -68,8 +67,8 @@ type Result struct {
 
 // Load lays sources over base, which are values of entry: layer by layer, and
 // within a layer in the order given.
-func Load(entry *model.Entry, base []model.Value, sources []Source) (Result, error) {
-	l, err := readAll(entry, base, sources)
+func Load(grammar syntax.Grammar, entry *model.Entry, base []model.Value, sources []Source) (Result, error) {
+	l, err := readAll(grammar, entry, base, sources)
 	if err != nil {
 		return Result{}, err
 	}
@@ -78,7 +77,7 @@ func Load(entry *model.Entry, base []model.Value, sources []Source) (Result, err
 }
 
 // readAll fails only if a source cannot be read at all. The loader holds other problems.
-func readAll(entry *model.Entry, base []model.Value, sources []Source) (*loader, error) {
+func readAll(grammar syntax.Grammar, entry *model.Entry, base []model.Value, sources []Source) (*loader, error) {
 	var ordered []source
 	for _, s := range sources {
 		if s != nil {
@@ -90,7 +89,7 @@ func readAll(entry *model.Entry, base []model.Value, sources []Source) (*loader,
 	if err != nil {
 		return nil, err
 	}
-	l := newLoader(entry, passes, base)
+	l := newLoader(grammar, entry, passes, base)
 	for _, s := range ordered {
 		l.layer = s.layer
 		for i := range l.places {
@@ -115,8 +114,8 @@ func (l *loader) judge() {
 func passesFor(entry *model.Entry, sources []source) (model.Table, error) {
 	var tables []model.Table
 	for _, s := range sources {
-		if s.registry != nil {
-			tables = append(tables, model.TableOf(s.registry))
+		if s.passes != nil {
+			tables = append(tables, s.passes)
 		}
 	}
 	if len(tables) == 0 && entry.Using != nil {
@@ -130,17 +129,18 @@ func passesFor(entry *model.Entry, sources []source) (model.Table, error) {
 
 // resolver returns the resolver for a text that is written as in a spec.
 func (l *loader) resolver(in *report.List) *resolve.Resolver {
-	return resolve.New(syntax.GrammarOf(pipeline.Registry{}), l.passes, in, resolve.Config{})
+	return resolve.New(l.grammar, l.passes, in, resolve.Config{})
 }
 
 // loader is the state of one Load. It carries on after bad input, so that one
 // run reports every problem.
 type loader struct {
-	entry  *model.Entry
-	passes model.Table
-	values []model.Value
-	places []place // of the options that were given
-	args   []string
+	grammar syntax.Grammar
+	entry   *model.Entry
+	passes  model.Table
+	values  []model.Value
+	places  []place // of the options that were given
+	args    []string
 
 	allowed []*model.Field // in a request, the only options that it may give
 
@@ -150,8 +150,8 @@ type loader struct {
 	failure error          // an input that could not be read at all
 }
 
-func newLoader(entry *model.Entry, passes model.Table, base []model.Value) *loader {
-	return &loader{entry: entry, passes: passes, values: slices.Clone(base)}
+func newLoader(grammar syntax.Grammar, entry *model.Entry, passes model.Table, base []model.Value) *loader {
+	return &loader{grammar: grammar, entry: entry, passes: passes, values: slices.Clone(base)}
 }
 
 // place is where an option was last given.
@@ -226,11 +226,11 @@ func (l *loader) blame(d diag.Diagnostic) (place, bool) {
 }
 
 func (l *loader) result() (Result, error) {
-	p, warnings, err := l.finish()
+	nodes, warnings, err := l.finish()
 	if err != nil {
 		return Result{Warnings: warnings}, err
 	}
-	return Result{Pipeline: p, Values: l.values, Origins: l.origins(), Warnings: warnings, Args: l.args}, nil
+	return Result{Nodes: nodes, Values: l.values, Origins: l.origins(), Warnings: warnings, Args: l.args}, nil
 }
 
 // findings returns the warnings and errors of all inputs.
@@ -246,9 +246,9 @@ func (l *loader) findings() (warnings []diag.Diagnostic, err error) {
 	return l.tidy(warnings), err
 }
 
-// finish returns the pipeline of one step that has the values, and the warnings of all
+// finish returns the one step that has the values, and the warnings of all
 // inputs and of the entry's builder.
-func (l *loader) finish() (*pipeline.Pipeline, []diag.Diagnostic, error) {
+func (l *loader) finish() ([]*model.Node, []diag.Diagnostic, error) {
 	warnings, err := l.findings()
 	if err != nil {
 		return nil, warnings, err
@@ -261,9 +261,7 @@ func (l *loader) finish() (*pipeline.Pipeline, []diag.Diagnostic, error) {
 			return nil, warnings, err
 		}
 	}
-	p := &pipeline.Pipeline{}
-	model.Fill(p, nodes)
-	return p, warnings, nil
+	return nodes, warnings, nil
 }
 
 func (l *loader) origins() []Origin {

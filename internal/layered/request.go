@@ -8,7 +8,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -18,6 +18,7 @@ type Service struct {
 	Origins  []Origin // by Field.Index
 	Warnings []diag.Diagnostic
 
+	grammar syntax.Grammar
 	entry   *model.Entry
 	passes  model.Table
 	values  []model.Value
@@ -25,8 +26,8 @@ type Service struct {
 }
 
 // NewService loads sources over the defaults of entry. Requests may give the allowed options.
-func NewService(entry *model.Entry, allowed []*model.Field, sources []Source) (*Service, error) {
-	l, err := readAll(entry, entry.Defaults, sources)
+func NewService(grammar syntax.Grammar, entry *model.Entry, allowed []*model.Field, sources []Source) (*Service, error) {
+	l, err := readAll(grammar, entry, entry.Defaults, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -38,25 +39,28 @@ func NewService(entry *model.Entry, allowed []*model.Field, sources []Source) (*
 	if err != nil {
 		return nil, err
 	}
-	return &Service{Origins: l.origins(), Warnings: warnings, entry: entry, passes: l.passes, values: l.values, allowed: allowed}, nil
+	return &Service{
+		Origins: l.origins(), Warnings: warnings,
+		grammar: grammar, entry: entry, passes: l.passes, values: l.values, allowed: allowed,
+	}, nil
 }
 
 // Request is the outcome of one request.
 type Request struct {
-	Pipeline *pipeline.Pipeline // of one step, the entry with its values
+	Nodes    []*model.Node // one step, the entry with its values
 	Warnings []diag.Diagnostic
 	Given    []*model.Field
 }
 
 // Request lays a JSON object over the service's options.
 func (s *Service) Request(data []byte) (Request, error) {
-	l := newLoader(s.entry, s.passes, s.values)
+	l := newLoader(s.grammar, s.entry, s.passes, s.values)
 	l.layer = LayerRequest
 	l.allowed = s.allowed
 	l.places = make([]place, 0, min(len(s.allowed), 4))
 	l.jsonText(l.open("<request>", strings.TrimPrefix(string(data), "\ufeff")))
 	l.judge()
-	p, warnings, err := l.finish()
+	nodes, warnings, err := l.finish()
 	if err != nil {
 		return Request{}, err
 	}
@@ -64,7 +68,7 @@ func (s *Service) Request(data []byte) (Request, error) {
 	for i, at := range l.places {
 		given[i] = at.field
 	}
-	return Request{Pipeline: p, Warnings: warnings, Given: given}, nil
+	return Request{Nodes: nodes, Warnings: warnings, Given: given}, nil
 }
 
 // field returns the option that a key of a JSON object names, or reports why there is

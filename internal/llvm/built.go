@@ -21,9 +21,6 @@ func (n *nester) checkBuilt(nodes []*model.Node) {
 			}
 			n.checkBuilt(node.Children)
 		case node.Entry == nil || !node.Entry.FromCatalog():
-		case node.Entry.Levels == nil:
-			n.report.Errorf(n.placeOf(node), report.UnknownPass, "`%s` is a pass of MLIR, among passes of LLVM", node.Name).Hint =
-				"take all passes of a pipeline from catalogs of one language"
 		case node.Entry.Holds != "":
 			n.report.Errorf(n.placeOf(node), report.Syntax, "`%s` is an adaptor, and no pass", node.Name).Hint = "add it with Builder.Nest"
 		default:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/offer"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
@@ -15,7 +16,7 @@ type completer struct {
 }
 
 // inList completes the elements at a level. At the top, the first one chooses it.
-func (c completer) inList(elements []syntax.Element, level string, isTop bool) (string, []model.Offer) {
+func (c completer) inList(elements []syntax.Element, level string, isTop bool) (string, []offer.Offer) {
 	if len(elements) == 0 {
 		return "", c.names("", level)
 	}
@@ -55,8 +56,8 @@ func (c completer) entryOf(e *syntax.Element) *model.Entry {
 
 // names offers what opt takes at a level. Until the bracket is typed, all of
 // `require<...>` and the like is one offer.
-func (c completer) names(typed, level string) []model.Offer {
-	var offers []model.Offer
+func (c completer) names(typed, level string) []offer.Offer {
+	var offers []offer.Offer
 	for _, name := range model.Offered(c.table) {
 		if !strings.HasPrefix(name, typed) {
 			continue
@@ -65,30 +66,30 @@ func (c completer) names(typed, level string) []model.Offer {
 		if _, taken := impliedPath(entry, level); !taken && level != anyLevel && levelsOf(entry) != nil {
 			continue
 		}
-		offer := model.Offer{Text: name, Help: strings.TrimSpace(entry.RunsOn() + " pass")}
+		o := offer.Offer{Text: name, Help: strings.TrimSpace(entry.RunsOn() + " pass")}
 		family, _, qualified := strings.Cut(name, "<")
 		if entry.Holds != "" {
-			offer = model.Offer{Text: name + "(", Help: "adaptor"}
+			o = offer.Offer{Text: name + "(", Help: "adaptor"}
 		}
 		switch {
 		case qualified && !strings.Contains(typed, "<"):
-			offer = model.Offer{Text: family + "<"}
+			o = offer.Offer{Text: family + "<"}
 		case slices.ContainsFunc(entry.Fields, func(f *model.Field) bool { return f.Required }):
-			offer.Text = name + "<"
+			o.Text = name + "<"
 		}
-		offers = append(offers, offer)
+		offers = append(offers, o)
 	}
 	return slices.Compact(offers)
 }
 
 // parameters completes the last word of what follows an open bracket.
-func (completer) parameters(entry *model.Entry, text string) (string, []model.Offer) {
+func (completer) parameters(entry *model.Entry, text string) (string, []offer.Offer) {
 	words := strings.Split(text, ";")
 	earlier := words[:len(words)-1]
 	if entry == nil || entry.OneParameter && len(earlier) > 0 {
 		return "", nil
 	}
-	var offers []model.Offer
+	var offers []offer.Offer
 	for _, f := range entry.Fields {
 		isGiven := slices.ContainsFunc(earlier, func(word string) bool {
 			given, _ := fieldOf(entry.Schema, strings.TrimSpace(word))
@@ -98,7 +99,7 @@ func (completer) parameters(entry *model.Entry, text string) (string, []model.Of
 			continue
 		}
 		for _, word := range wordsOf(f) {
-			offers = append(offers, model.Offer{Text: word, Help: f.Help})
+			offers = append(offers, offer.Offer{Text: word, Help: f.Help})
 		}
 	}
 	return strings.TrimLeft(words[len(earlier)], whiteSpace), offers

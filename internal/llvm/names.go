@@ -48,8 +48,8 @@ func formerNames() map[string]string {
 	}
 }
 
-// Renamed returns the text that now stands for a name which the table lacks, or "".
-func Renamed(table model.Table, name string) string {
+// renamed returns the text that now stands for a name which the table lacks, or "".
+func renamed(table model.Table, name string) string {
 	now := formerNames()[name]
 	base, _, _ := strings.Cut(now, "<")
 	if now == "" || table.Lookup(name) != nil || table.Lookup(now) == nil && table.Lookup(base) == nil {
@@ -75,9 +75,9 @@ func retiredAdvice(table model.Table, name string) string {
 	return ""
 }
 
-// IsTargetPass reports whether a name looks like that of a pass which only exists
+// isTargetPass reports whether a name looks like that of a pass which only exists
 // once opt has chosen a target, or of Polly's. No catalog lists these.
-func IsTargetPass(name string) bool {
+func isTargetPass(name string) bool {
 	prefix, _, dashed := strings.Cut(name, "-")
 	if !dashed {
 		return false
@@ -87,4 +87,14 @@ func IsTargetPass(name string) bool {
 		return true
 	}
 	return false
+}
+
+func hasAnalysis(table model.Table, name string) bool {
+	return table.Lookup("require<"+name+">") != nil
+}
+
+// isOptimizationLevel reports whether `default<word>` is a pipeline.
+func isOptimizationLevel(table model.Table, word string) bool {
+	entry := table.Lookup("default")
+	return entry != nil && takes(entry.Schema, word)
 }

@@ -7,26 +7,27 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // reader turns a syntax tree into nodes, one for each element. An element with a
 // mistake in its name becomes an unknown pass, which the nester leaves alone.
 type reader struct {
-	model.Reading
+	resolve.Reading
 	catalog model.Table
 }
 
-func (r *reader) text(in report.Span) model.Written {
+func (r *reader) text(in report.Span) resolve.Written {
 	spec := r.Tree(in)
 	if spec == nil {
-		return model.Written{At: report.Nowhere}
+		return resolve.Written{At: report.Nowhere}
 	}
 	if r.Strict && r.Report.Errors() == 0 {
 		r.refuseRelaxations(spec.Elements, in)
 	}
 	last := &spec.Elements[len(spec.Elements)-1]
-	return model.Written{
+	return resolve.Written{
 		Nodes: r.elements(spec.Elements),
 		At:    report.Span{Start: spec.Elements[0].Name.Start, End: last.Span().End},
 	}

@@ -35,21 +35,21 @@ func (r *reader) unknownPass(e *syntax.Element) {
 	switch {
 	case retiredAdvice(r.Table, name) != "":
 		d.Hint = retiredAdvice(r.Table, name)
-	case IsTargetPass(name):
+	case isTargetPass(name):
 		d.Hint = "a catalog does not list the passes of targets and plugins"
 		if r.AtShell {
 			d.Hint += "; --allow-unknown keeps them"
 		}
-	case IsLevelFlag(flagless):
+	case isOptimizationLevel(r.Table, flagless):
 		d.Hint = "write `default<" + flagless + ">`"
 		d.Guess = report.Replace(at, "default<"+flagless+">")
-	case r.Table.Lookup("require<"+name+">") != nil:
+	case hasAnalysis(r.Table, name):
 		d.Hint = "it is an analysis; `require<" + name + ">` runs it"
 		d.Guess = report.Replace(at, "require<"+name+">")
 	case name == "require" || name == "invalidate":
 		d.Hint = "name an analysis, as in `" + name + "<domtree>`"
 	default:
-		d.Hint = r.Report.NoNearPass()
+		d.Hint = r.NoNearPass
 		if near := r.nearestPass(name); near != "" {
 			d.Hint = "did you mean " + printable.Quote(near) + "?"
 			d.Guess = report.Replace(at, near)
@@ -83,7 +83,7 @@ func (r *reader) nearestPass(name string) string {
 
 // proposeNewName fills in d if the pass was renamed, and reports whether it was.
 func (r *reader) proposeNewName(d *diag.Diagnostic, e *syntax.Element) bool {
-	now := Renamed(r.Table, e.Name.In(r.Text))
+	now := renamed(r.Table, e.Name.In(r.Text))
 	if now == "" {
 		return false
 	}
@@ -97,7 +97,7 @@ func (r *reader) proposeNewName(d *diag.Diagnostic, e *syntax.Element) bool {
 // warnRenamed keeps a former name from passing for that of a plugin's pass.
 func (r *reader) warnRenamed(e *syntax.Element) {
 	name := e.Name.In(r.Text)
-	if Renamed(r.Table, name) != "" {
+	if renamed(r.Table, name) != "" {
 		d := r.Report.Warnf(e.Name, report.Deprecated, "this opt has no pass `%s`", name)
 		d.Pass = name
 		r.proposeNewName(d, e)

@@ -50,8 +50,11 @@ func HoldError(err error) NodesHandle { return NodesHandle{err: err} }
 
 func (h *NodesHandle) fill(nodes []*Node) { h.n = nodes }
 
-// Fill gives a new pipeline.Pipeline its nodes, which must be checked and expanded.
-func Fill(pipeline interface{ fill([]*Node) }, nodes []*Node) { pipeline.fill(nodes) }
+// Fill gives a new pipeline.Pipeline its nodes, which must be checked and expanded, and returns it.
+func Fill[P interface{ fill([]*Node) }](pipeline P, nodes []*Node) P {
+	pipeline.fill(nodes)
+	return pipeline
+}
 
 // NodesOf returns the nodes behind a pipeline, a step or a definition.
 func NodesOf(e Element) ([]*Node, error) { return e.nodes() }

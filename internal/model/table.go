@@ -1,7 +1,6 @@
 package model
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -47,7 +46,7 @@ type Inner struct {
 // Layers is the table of a registry: those of its sources, the first on top.
 type Layers struct {
 	tables                            []Table
-	language                          Language
+	catalog                           Catalog // selects the language; nil if there is none
 	names, dialects, anchors, offered func() []string
 }
 
@@ -57,11 +56,10 @@ func NewLayers(tables ...Table) (*Layers, error) {
 	if err := l.add(tables, Declared{}); err != nil {
 		return nil, err
 	}
-	language, ok := commonLanguage(l.tables)
-	if !ok {
-		return nil, errors.New("a registry cannot hold passes of both MLIR and LLVM")
+	var err error
+	if l.catalog, err = firstCatalog(l.tables); err != nil {
+		return nil, err
 	}
-	l.language = language
 	l.names = sync.OnceValue(func() []string { return l.gather(Table.Names) })
 	l.dialects = sync.OnceValue(func() []string { return l.gather(Table.Dialects) })
 	l.anchors = sync.OnceValue(func() []string { return l.gather(anchorsIn) })
@@ -160,9 +158,6 @@ func (l *Layers) Names() []string { return l.names() }
 
 // Dialects implements Table.
 func (l *Layers) Dialects() []string { return l.dialects() }
-
-// Language returns the language of the layers, or nil for MLIR's.
-func (l *Layers) Language() Language { return l.language }
 
 // Tables returns the tables that table is made of, the top one first.
 func Tables(table Table) []Table {

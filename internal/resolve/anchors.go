@@ -7,7 +7,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
-	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
+	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -147,7 +147,7 @@ func (r *Resolver) isLLVMAdaptor(name string) bool {
 
 // nearestAnchor returns the operation that a name may have meant, or "".
 func (r *Resolver) nearestAnchor(name string) string {
-	if renamed := upgrade.RenamedAnchor(name); renamed != "" {
+	if renamed := migration.RenamedAnchor(name); renamed != "" {
 		return renamed
 	}
 	known := slices.Concat(upstreamAnchors, model.Anchors(r.table))

@@ -3,6 +3,7 @@ package resolve
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -84,6 +85,26 @@ func (r *Resolver) withValue(n *model.Node, f *model.Field, v model.Value, at re
 		r.expand(changed, "", 0)
 	}
 	return changed
+}
+
+// asPass returns the options of an anchor as those of a pass, if its language knows them.
+func asPass(n *model.Node) *model.Node {
+	if !n.Anchor {
+		return nil
+	}
+	return LanguageOf(model.CatalogIn([]*model.Node{n})).AsPass(n)
+}
+
+// withOptionsOf returns a copy of an anchor with the options of its edited asPass.
+func (r *Resolver) withOptionsOf(anchor, pass *model.Node) *model.Node {
+	if r.list.Errors() > 0 {
+		return nil
+	}
+	text, _ := Text([]*model.Node{pass}) // an anchor has only numbers and switches
+	changed := *anchor
+	changed.Groups = strings.TrimPrefix(text, pass.Name)
+	changed.Unchecked = true
+	return &changed
 }
 
 // The rest of this file edits the options that an unknown pass keeps as text.

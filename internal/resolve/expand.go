@@ -15,7 +15,7 @@ import (
 // Adopt returns checked and expanded copies of nodes that a builder or an edit has
 // put together. err holds the errors that it met on the way, joined.
 func (r *Resolver) Adopt(nodes []*model.Node, err error) []*model.Node {
-	x := expander{Resolver: r}
+	x := expander{Resolver: r, language: LanguageOf(nil)}
 	x.addErrors(err, "", report.Nowhere)
 	return x.adoptIn(nodes, nil, "", 0)
 }
@@ -23,7 +23,7 @@ func (r *Resolver) Adopt(nodes []*model.Node, err error) []*model.Node {
 // expand sets the children of node, if it is a pipeline with a builder.
 func (r *Resolver) expand(node *model.Node, anchor string, depth int) {
 	if node.Entry.Build != nil {
-		x := expander{Resolver: r}
+		x := expander{Resolver: r, language: LanguageOf(nil)}
 		x.expand(node, anchor, depth)
 	}
 }
@@ -31,7 +31,7 @@ func (r *Resolver) expand(node *model.Node, anchor string, depth int) {
 // expander runs builders and checks what they add.
 type expander struct {
 	*Resolver
-	language model.Language // of the nodes at hand, which checks their places; nil for MLIR's
+	language Language // of the nodes at hand, which checks their places
 
 	running []*model.Node // the pipelines being expanded, outermost first
 	endless bool          // a cycle or too deep a nesting was reported
@@ -83,6 +83,22 @@ func (x *expander) closesCycle(node *model.Node) bool {
 	return true
 }
 
+// adoptIn is adopt for the whole of what a builder has made, whose passes tell its language.
+func (x *expander) adoptIn(nodes []*model.Node, pipeline *model.Entry, anchor string, depth int) []*model.Node {
+	outer := x.language
+	defer func() { x.language = outer }()
+	// Go declarations start in the language of a table without a catalog, and may add
+	// the passes of any other. From there on they must keep to it.
+	if outer == LanguageOf(nil) {
+		x.language = LanguageOf(model.CatalogIn(nodes))
+	}
+	under := ""
+	if pipeline != nil {
+		under = cmp.Or(pipeline.Anchor, model.AnyAnchor)
+	}
+	return x.language.Nest(Written{Nodes: x.adopt(nodes, anchor, depth), At: report.Nowhere}, under, x.list)
+}
+
 // adopt returns checked and expanded copies of nodes, which stand under the anchor.
 func (x *expander) adopt(nodes []*model.Node, anchor string, depth int) []*model.Node {
 	at := report.Nowhere
@@ -117,28 +133,33 @@ func (x *expander) adoptNode(node *model.Node, anchor string, depth int) {
 		node.At = x.running[0].At
 		node.End = x.running[0].End
 	}
-	// A builder's choices are not the user's to mend, so only what is wrong counts there.
-	lints := !inExpansion && x.config.Warn != nil && x.language == nil
-	if x.language == nil {
-		x.checkMLIRNode(node)
+	if x.stopped() || x.isForeign(node) {
+		return
 	}
+	before := x.list.Errors()
+	x.language.CheckPlace(x.Resolver, node, Place{At: x.placeOf(node), Anchor: anchor, Lint: !inExpansion && x.config.Warn != nil})
 	switch {
-	case x.stopped():
 	case node.Anchor:
-		if lints && node.Groups == "" {
-			x.lintAnchor(node.Name, x.placeOf(node), anchor)
-		}
 		node.Children = x.adopt(node.Children, node.Name, depth+1)
 	case node.Entry != nil:
-		before := x.list.Errors()
-		if lints || x.language == nil && !node.Entry.Fits(anchor) {
-			x.checkPlace(node.Entry, x.placeOf(node), report.Nowhere, parent{anchor, report.Nowhere})
-		}
 		x.adoptOptions(node, depth)
 		if node.Entry.Build != nil && x.list.Errors() == before {
 			x.expand(node, anchor, depth)
 		}
 	}
+}
+
+// isForeign reports a pass of another language than that of the nodes at hand.
+func (x *expander) isForeign(node *model.Node) bool {
+	if node.Entry == nil || !node.Entry.FromCatalog() {
+		return false
+	}
+	own, others := LanguageOf(node.Entry.Home).Name(), x.language.Name()
+	if own != others {
+		x.list.Errorf(x.placeOf(node), report.UnknownPass, "`%s` is a pass of %s, among passes of %s", node.Name, own, others).Hint =
+			"take all passes of a pipeline from catalogs of one language"
+	}
+	return own != others
 }
 
 func (x *expander) adoptOptions(node *model.Node, depth int) {

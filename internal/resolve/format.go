@@ -37,8 +37,8 @@ func (r *Resolver) Format(oneLine bool) string {
 		r.list.Errorf(report.Nowhere, report.Unprintable, "another layout would change what a lone quote or brace means").Hint =
 			"put quotes or braces around the value that holds it"
 	}
-	if r.language != nil && r.list.Errors() == 0 {
-		r.warnOfChangedValue(in, formatted)
+	if r.list.Errors() == 0 {
+		r.language.CheckLayout(r, in, formatted)
 	}
 	return formatted
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
@@ -23,7 +22,6 @@ type toolCatalog interface {
 	Tool() string
 	ValueRules() syntax.Rules
 	Incomplete() bool
-	FlagKinds() map[string]cmdline.Kind
 }
 
 // incompleteCatalog returns the first incomplete catalog in a table, or nil.
@@ -108,26 +106,9 @@ func (r *Resolver) warnLacking(at report.Span, pass, option, what string, known 
 		d.Hint = "if MLIR's former one was meant: " + m.Hint()
 		return
 	}
-	if meant := nearMiss(at.In(r.src), known()); meant != "" {
+	if meant := suggest.Slip(at.In(r.src), known()); meant != "" {
 		d.Code = report.NearMiss
 		d.Hint = "did you mean " + printable.Quote(meant) + "?"
 		d.Guess = report.Replace(at, meant)
 	}
-}
-
-// nearMiss returns the name that word is a slip for, or "". It is stricter than the
-// hint for an error, since here the word is more often right than wrong.
-func nearMiss(word string, names []string) string {
-	limit := min(len(word)/8+1, 2)
-	withoutDigits := strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4", "", "5", "", "6", "", "7", "", "8", "", "9", "")
-	best := ""
-	for _, name := range names {
-		distance := suggest.Distance(word, name, limit)
-		// Names such as demote-f64 and demote-f32 come in families.
-		if distance <= limit && withoutDigits.Replace(word) != withoutDigits.Replace(name) {
-			best = name
-			limit = distance - 1
-		}
-	}
-	return best
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
+	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -16,11 +16,11 @@ import (
 // migrations knows outranks a guess by spelling, which can change the generated code.
 
 // retired returns the migration for what the catalog lacks, if it can be followed there.
-func (r *Resolver) retired(pass, option, value string) (upgrade.Migration, bool) {
-	release := upgrade.ReleaseOf(r.table)
-	m, found := upgrade.Retired(pass, option, value, release)
+func (r *Resolver) retired(pass, option, value string) (migration.Migration, bool) {
+	release := migration.ReleaseOf(r.table)
+	m, found := r.language.Retired(pass, option, value, release)
 	switch {
-	case !found || r.language != nil:
+	case !found:
 		return m, false
 	case m.New == "":
 		return m, release > 0
@@ -88,7 +88,7 @@ func (r *Resolver) refuseRetiredOption(f *model.Field, group *syntax.Group, i in
 }
 
 // migrate returns the edit that follows m for the option at i, if there is a valid one.
-func (r *Resolver) migrate(m upgrade.Migration, group *syntax.Group, i int) diag.Edit {
+func (r *Resolver) migrate(m migration.Migration, group *syntax.Group, i int) diag.Edit {
 	option := group.Options[i]
 	switch {
 	case m.Drop && len(group.Options) == 1 && !group.Open.Empty():
@@ -119,7 +119,7 @@ func (r *Resolver) withGap(group *syntax.Group, i int) report.Span {
 
 // standsAlone reports whether the option at i is written as the old release needed it,
 // and no other option of the group bears on what it meant.
-func (r *Resolver) standsAlone(m upgrade.Migration, group *syntax.Group, i int) bool {
+func (r *Resolver) standsAlone(m migration.Migration, group *syntax.Group, i int) bool {
 	option := group.Options[i]
 	if m.Value == "" && (m.Drop || m.New != m.NewName()) { // the row is for a switch that is on
 		on, _ := (&model.Field{Kind: model.Bool}).ParseScalar(option.Value.In(r.src))

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -71,7 +72,7 @@ func (r *Resolver) unknownPass(e *syntax.Element, anchor string) {
 func (r *Resolver) suggestPass(d *diag.Diagnostic, e *syntax.Element, anchor string) {
 	name := suggest.Nearest(d.Pass, model.Offered(r.table))
 	if name == "" {
-		d.Hint = r.list.NoNearPass()
+		d.Hint = r.noNearPass()
 		return
 	}
 	d.Hint = "did you mean " + printable.Quote(name) + "?"
@@ -118,4 +119,10 @@ func (r *Resolver) refuseAlias(at report.Span, name string) {
 	d := r.list.Errorf(at, report.NotMLIR, "mlir-opt does not take the alias `%s`", at.In(r.src))
 	d.Hint = "write `" + name + "`"
 	d.Edit = report.Replace(at, name)
+}
+
+// noNearPass returns the hint for an unknown pass that resembles no other. A command
+// has advice that would not suit a program that embeds the library.
+func (r *Resolver) noNearPass() string {
+	return cmp.Or(r.config.PassAdvice, "no registered pass has a name like it")
 }

@@ -42,7 +42,7 @@ type Resolver struct {
 	nesting model.Layout // nil for MLIR's own nesting
 	origin  *model.Origin
 
-	language model.Language // of the table; nil for MLIR's
+	language Language // of the table
 
 	entry *model.Entry // whose options are being read
 	used  *budget
@@ -50,11 +50,11 @@ type Resolver struct {
 
 // New returns a resolver for list.Source that reports to list.
 func New(grammar syntax.Grammar, table model.Table, list *report.List, config Config) *Resolver {
-	language := model.LanguageOf(table)
+	language := LanguageOf(table)
 	return &Resolver{
 		language: language,
 		config:   config,
-		parser:   syntax.Parser{Grammar: grammar, Report: list, Strict: config.Strict && language == nil},
+		parser:   syntax.Parser{Grammar: grammar, Report: list, Strict: config.Strict && language.StrictSyntax()},
 		src:      list.Source,
 		list:     list,
 		table:    table,
@@ -73,10 +73,7 @@ func (r *Resolver) Spec() []*model.Node {
 	if !ok {
 		return nil
 	}
-	if r.language != nil {
-		return r.nest(r.language.Read(r.reading(), in))
-	}
-	return r.spec(in)
+	return r.language.Spec(r, in)
 }
 
 // whole returns the span of the text, or false if none of it can be read.
@@ -123,21 +120,16 @@ func (r *Resolver) spec(in report.Span) []*model.Node {
 // Single resolves a text that is one element, which names entry. It returns nil
 // after some errors.
 func (r *Resolver) Single(entry *model.Entry) *model.Node {
-	if language := model.LanguageOf(entry.Home); language != nil {
-		return r.singleIn(language, entry)
-	}
-	e := r.single(entry)
-	if e == nil {
-		return nil
-	}
-	return r.known(entry, e, 0)
-}
-
-func (r *Resolver) single(entry *model.Entry) *syntax.Element {
 	in, ok := r.whole()
 	if !ok {
 		return nil
 	}
+	language := LanguageOf(entry.Home)
+	r.parser.Strict = r.config.Strict && language.StrictSyntax()
+	return language.Single(r, in, entry)
+}
+
+func (r *Resolver) single(in report.Span, entry *model.Entry) *syntax.Element {
 	spec := r.tree(in, 0)
 	if spec == nil || slices.ContainsFunc(spec.Elements, func(e syntax.Element) bool { return e.Broken }) {
 		return nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
+	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/canon"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -154,7 +154,7 @@ func (r *Resolver) refuseSpaceAfterBrackets(spec *syntax.Spec, in report.Span) {
 	if !r.parser.Strict {
 		return
 	}
-	if release := upgrade.ReleaseOf(r.table); release == 0 || release > lastStrictRelease {
+	if release := migration.ReleaseOf(r.table); release == 0 || release > lastStrictRelease {
 		return
 	}
 	syntax.Walk(spec.Elements, func(e *syntax.Element) {

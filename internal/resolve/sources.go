@@ -40,7 +40,11 @@ func (r *Resolver) groupOrElement(entry *model.Entry) *syntax.Group {
 	if !r.startsWithElement(entry) {
 		return r.parser.Options(syntax.Whole(r.src))
 	}
-	e := r.single(entry)
+	in, ok := r.whole()
+	if !ok {
+		return nil
+	}
+	e := r.single(in, entry)
 	if e == nil {
 		return nil
 	}

@@ -23,7 +23,7 @@ func TooDeep(list *report.List, at Span) {
 }
 
 // Grammar builds trees from tokens. The one there is stands in pipeline/parse.go,
-// where a reader looks for it; get it with GrammarOf(pipeline.Registry{}).
+// where a reader looks for it; those who import that package hand it down.
 type Grammar interface {
 	Elements(source string, tokens []Token) ([]Element, error)
 	Options(source string, tokens []Token) ([]Option, error)

@@ -139,17 +139,3 @@ func fitsAsValue(s string) (fits, closed bool) {
 	fits = ok && scan.counted == 1 && scan.tokens[len(scan.tokens)-1].End == scan.end
 	return fits, !scan.loose && Balanced(s)
 }
-
-// Balanced reports whether the braces of s pair up, quoted or not.
-func Balanced(s string) bool {
-	open := 0
-	for i := 0; i < len(s) && open >= 0; i++ {
-		switch s[i] {
-		case '{':
-			open++
-		case '}':
-			open--
-		}
-	}
-	return open == 0
-}

@@ -1,8 +1,10 @@
 package mlir_test
 
 import (
+	"maps"
 	"os"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
 
@@ -35,7 +37,7 @@ func TestLazyRouteAgreesWithValidatedRoute(t *testing.T) {
 		if builtIn.ToolVersion() != loaded.ToolVersion() || !reflect.DeepEqual(lazy.Dialects(), full.Dialects()) || !reflect.DeepEqual(lazy.Names(), full.Names()) {
 			t.Fatalf("%s: the routes differ in version, dialects or names", name)
 		}
-		if lazy.Program() != full.Program() || len(full.Flags()) < 1000 || !reflect.DeepEqual(lazy.Flags(), full.Flags()) {
+		if lazy.Program() != full.Program() || len(slices.Sorted(maps.Keys(full.FlagKinds()))) < 1000 || !reflect.DeepEqual(slices.Sorted(maps.Keys(lazy.FlagKinds())), slices.Sorted(maps.Keys(full.FlagKinds()))) {
 			t.Errorf("%s: the routes differ in program or flags", name)
 		}
 		for _, pass := range full.Names() {

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/keytext/keydiff"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/tools/store"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -174,5 +176,5 @@ func (c *Cache) Compare(label string, key pipeline.Key) ([]string, error) {
 	if err := c.check(key); err != nil {
 		return nil, err
 	}
-	return store.Changes(c.store.SwapKey("driver "+label, key.Text()), key.Text()), nil
+	return keydiff.SinceLastRun(syntax.GrammarOf(pipeline.Registry{}), c.store.SwapKey("driver "+label, key.Text()), key.Text()), nil
 }

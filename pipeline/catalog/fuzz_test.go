@@ -59,7 +59,7 @@ func FuzzCatalog(f *testing.F) {
 				t.Fatalf("%s has the key %q (%v), and in the copy %q (%v)", name, a.Text(), errA, b.Text(), errB)
 			}
 		}
-		source, err := gen.Source(first, "p", nil)
+		source, err := gen.Source(catalogfile.Of(first), "", "p", nil)
 		if err != nil {
 			t.Fatalf("generating Go: %v", err)
 		}

@@ -9,9 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
-	"github.com/pipeopt/pipeopt/internal/source/lint"
+	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
@@ -53,12 +54,12 @@ func standAloneCommands(registry *pipeline.Registry) []*cobra.Command {
 }
 
 func appFor(registry *pipeline.Registry) *commands.App {
-	app := &commands.App{}
-	app.Load = func(string) (lint.Release, error) {
+	app := &commands.App{Shelf: &release.Shelf{}}
+	app.Selected = func() (*release.Release, error) {
 		if registry == nil {
-			return lint.Release{}, errors.New("the registry of these commands is nil")
+			return nil, errors.New("the registry of these commands is nil")
 		}
-		return lint.Release{Name: app.Program, Registry: registry}, nil
+		return &release.Release{Name: app.Program, Passes: func() model.Table { return model.TableOf(registry) }}, nil
 	}
 	return app
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/layered"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -68,7 +69,7 @@ func Load[T any](def *pipeline.Definition[T], options *T, sources ...Source) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	found, err := layered.Load(base.Entry, base.Values, unwrap(sources))
+	found, err := layered.Load(grammar(), base.Entry, base.Values, unwrap(sources))
 	result := Result{Warnings: found.Warnings}
 	if err != nil {
 		return result, err
@@ -88,7 +89,7 @@ func Load[T any](def *pipeline.Definition[T], options *T, sources ...Source) (Re
 // typed returns the values as a T, unless T, which may be a view of only some of
 // a catalog's options, would lose one.
 func typed[T any](def *pipeline.Definition[T], found layered.Result) (T, error) {
-	options, err := def.Options(found.Pipeline.Steps()[0])
+	options, err := def.Options(pipelineOf(found.Nodes).Steps()[0])
 	if err != nil {
 		return options, err
 	}
@@ -131,4 +132,10 @@ func entryOf[T any](def *pipeline.Definition[T]) (*model.Entry, error) {
 		return nil, errors.New("the definition does not come from Define or Bind")
 	}
 	return table.Lookup(names[0]), nil
+}
+
+func grammar() syntax.Grammar { return syntax.GrammarOf(pipeline.Registry{}) }
+
+func pipelineOf(nodes []*model.Node) *pipeline.Pipeline {
+	return model.Fill(&pipeline.Pipeline{}, nodes)
 }

@@ -36,7 +36,7 @@ func NewService[T any](def *pipeline.Definition[T], allowed []string, sources ..
 			return nil, fmt.Errorf("`%s` has no option %q to allow; %s", entry.Name, name, entry.UnknownOptionHint(name))
 		}
 	}
-	loaded, err := layered.NewService(entry, fields, unwrap(sources))
+	loaded, err := layered.NewService(grammar(), entry, fields, unwrap(sources))
 	if err != nil {
 		return nil, err
 	}
@@ -61,13 +61,14 @@ func (s *Service[T]) Request(data []byte) (Request[T], error) {
 	if err != nil {
 		return Request[T]{}, err
 	}
-	return Request[T]{service: s, found: found}, nil
+	return Request[T]{service: s, found: found, step: pipelineOf(found.Nodes)}, nil
 }
 
 // Request is the checked options of one request.
 type Request[T any] struct {
 	service *Service[T]
 	found   layered.Request
+	step    *pipeline.Pipeline
 }
 
 var errNoRequest = errors.New("the request is empty, since it failed or never was read")
@@ -77,7 +78,7 @@ func (r Request[T]) Key(parts ...pipeline.KeyPart) (pipeline.Key, error) {
 	if r.service == nil {
 		return pipeline.Key{}, errNoRequest
 	}
-	return r.found.Pipeline.Key(parts...)
+	return r.step.Key(parts...)
 }
 
 // Options returns the options. A request that hits a cache need not ask for them.
@@ -86,7 +87,7 @@ func (r Request[T]) Options() (T, error) {
 		var none T
 		return none, errNoRequest
 	}
-	return r.service.def.Options(r.found.Pipeline.Steps()[0])
+	return r.service.def.Options(r.step.Steps()[0])
 }
 
 // Result returns the request's warnings, and where each option came from. What the

@@ -2,6 +2,7 @@ package config
 
 import (
 	"github.com/pipeopt/pipeopt/internal/layered"
+	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
@@ -27,4 +28,9 @@ func Spec(text string) Source { return layered.Spec(text) }
 func Settings(text string) Source { return layered.Settings(text) }
 
 // Using gives [Load] the passes that an option's pipeline may name. It sets nothing.
-func Using(registry *pipeline.Registry) Source { return layered.Using(registry) }
+func Using(registry *pipeline.Registry) Source {
+	if registry == nil {
+		return layered.Using(nil)
+	}
+	return layered.Using(model.TableOf(registry))
+}

@@ -14,10 +14,10 @@ func TestUnified(t *testing.T) {
 		"A\n-\nB\n" + gap + "C":    {"@@ -1,6 +1,6 @@", "@@ -9,4 +9,4 @@"},
 		"A\n-\nB\nB\n" + gap + "C": {"@@ -1,6 +1,7 @@", "@@ -9,4 +10,4 @@"},
 	} {
-		got, err := Unified("f", before, after)
+		got := Unified("f", before, after)
 		headers := regexp.MustCompile(`@@.*@@`).FindAllString(got, -1)
-		if err != nil || !slices.Equal(headers, want) || !strings.HasSuffix(got, "+C\n\\ No newline at end of file\n") {
-			t.Errorf("got %v\n%s", err, got)
+		if !slices.Equal(headers, want) || !strings.HasSuffix(got, "+C\n\\ No newline at end of file\n") {
+			t.Errorf("got\n%s", got)
 		}
 	}
 }

@@ -3,7 +3,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,20 +39,11 @@ type List struct {
 	// CountOnly keeps no diagnostic, for a trial that only asks whether a text is valid.
 	CountOnly bool
 
-	// PassAdvice, if not empty, is what [List.NoNearPass] returns.
-	PassAdvice string
-
 	items            []diag.Diagnostic
 	errors, warnings int
 	demoted          int
 	silenced         map[Code]bool
 	discard          diag.Diagnostic
-}
-
-// NoNearPass returns the hint for an unknown pass that resembles no other. A command
-// has advice that would not suit a program that embeds the library.
-func (l *List) NoNearPass() string {
-	return cmp.Or(l.PassAdvice, "no registered pass has a name like it")
 }
 
 // Errorf adds an error. The caller may fill in the result before adding another.

@@ -85,3 +85,20 @@ func fold(c byte) byte {
 	}
 	return c
 }
+
+// Slip returns the name that word is a slip for, or "". It is stricter than [Nearest],
+// for a word that is more often right than wrong.
+func Slip(word string, names []string) string {
+	limit := min(len(word)/8+1, 2)
+	withoutDigits := strings.NewReplacer("0", "", "1", "", "2", "", "3", "", "4", "", "5", "", "6", "", "7", "", "8", "", "9", "")
+	best := ""
+	for _, name := range names {
+		distance := Distance(word, name, limit)
+		// Names such as demote-f64 and demote-f32 come in families.
+		if distance <= limit && withoutDigits.Replace(word) != withoutDigits.Replace(name) {
+			best = name
+			limit = distance - 1
+		}
+	}
+	return best
+}

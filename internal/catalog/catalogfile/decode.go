@@ -8,7 +8,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/llvm"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
@@ -93,8 +92,8 @@ func (o object) header() Header {
 			o.fail(tool.At, "give the tool's version, which enters every key", "`tool` is empty")
 		}
 	}
-	if h.Language == LLVM {
-		return h // the rules are those of MLIR's releases
+	if !formatOf(h.Language).hasRules {
+		return h
 	}
 	h.Rules = syntax.RulesOfVersion(h.Tool)
 	if stated := o.get("rules", jsontree.String); stated != nil {
@@ -151,11 +150,6 @@ func (o object) name(isName func(string) bool) string {
 	return v.Text
 }
 
-var (
-	entryFields   = []string{"name", "from_go", "anchor", "unschedulable", "no_flag_form", "help", "options"}
-	goEntryFields = []string{"name", "from_go", "anchor", "aliases", "version", "deprecated", "help", "options"}
-)
-
 // entry returns an entry that is not sealed yet, or nil after an error.
 func (d *decoder) entry(v *value, pipeline bool) *model.Entry {
 	what := "a pass"
@@ -163,20 +157,13 @@ func (d *decoder) entry(v *value, pipeline bool) *model.Entry {
 		what = "a pipeline"
 	}
 	fromGo := saysFromGo(v)
-	isLLVM := d.language == LLVM && !fromGo
-	known, isName := entryFields, syntax.IsName
-	switch {
-	case fromGo:
-		known = goEntryFields
-	case isLLVM:
-		known, isName = llvmEntryFields, llvm.IsName
-	}
-	o, ok := d.object(v, what, known...)
+	shape := d.shapeOf(fromGo)
+	o, ok := d.object(v, what, shape.entryFields...)
 	if !ok {
 		return nil
 	}
 	e := &model.Entry{
-		Name:          o.name(isName),
+		Name:          o.name(shape.isName),
 		Pipeline:      pipeline,
 		FromGo:        o.flag("from_go"),
 		Anchor:        o.text("anchor"),
@@ -191,8 +178,8 @@ func (d *decoder) entry(v *value, pipeline bool) *model.Entry {
 	if e.Anchor != "" && !syntax.IsOperation(e.Anchor) {
 		d.fail(o.fields["anchor"].At, "write it like `func.func`", "%s cannot be the name of an operation", printable.Quote(e.Anchor))
 	}
-	if isLLVM {
-		o.llvmEntry(e)
+	if shape.finishEntry != nil {
+		shape.finishEntry(o, e)
 	}
 	if e.Schema == nil || e.Name == "" {
 		return nil

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/jsontree"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/llvm"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 )
 
 // This file holds what differs in a catalog of LLVM's opt.
@@ -15,11 +15,19 @@ import (
 // LLVM is the `language` of a catalog of opt. That of an MLIR tool is left out.
 const LLVM = "llvm"
 
-var (
-	llvmEntryFields  = []string{"name", "levels", "holds", "needs", "one_parameter", "adaptor_matters", "legacy_flag", "help", "options"}
-	llvmOptionFields = []string{"name", "type", "list", "values", "bare", "only_on", "sign_bit", "default", "required", "file", "host", "help"}
-	llvmTypes        = slices.DeleteFunc(slices.Clone(commonTypes), func(t optionType) bool { return t.kind == model.Pipeline })
-)
+var llvmFormat = languageFormat{
+	language: func(t *Table) resolve.Language { return llvm.Language{Catalog: t} },
+	// opt and mlir-opt have one version, and passes of one name, such as sccp.
+	toolInKeys: func(h Header) string { return h.Tool + "; opt" },
+	shape: shape{
+		entryFields:  []string{"name", "levels", "holds", "needs", "one_parameter", "adaptor_matters", "legacy_flag", "help", "options"},
+		optionFields: []string{"name", "type", "list", "values", "bare", "only_on", "sign_bit", "default", "required", "file", "host", "help"},
+		types:        slices.DeleteFunc(slices.Clone(commonTypes), func(t optionType) bool { return t.kind == model.Pipeline }),
+		isName:       llvm.IsName,
+		finishEntry:  object.llvmEntry,
+		finishOption: object.llvmOption,
+	},
+}
 
 type llvmEntryJSON struct {
 	Levels         []string `json:"levels,omitempty"`
@@ -34,26 +42,6 @@ type llvmOptionJSON struct {
 	Bare    bool `json:"bare,omitempty"`
 	OnlyOn  bool `json:"only_on,omitempty"`
 	SignBit bool `json:"sign_bit,omitempty"`
-}
-
-// Language returns the language that t selects, or nil for MLIR's.
-func (t *Table) Language() model.Language {
-	if t.header.Language == LLVM {
-		return llvm.Language{Catalog: t}
-	}
-	return nil
-}
-
-func (o object) languageName() string {
-	stated := o.get("language", jsontree.String)
-	if stated == nil {
-		return ""
-	}
-	if stated.Text != LLVM {
-		o.fail(stated.At, "write `llvm` for LLVM's opt, and leave the field out for MLIR",
-			"there is no language %s", printable.Quote(stated.Text))
-	}
-	return stated.Text
 }
 
 func (o object) llvmEntry(e *model.Entry) {

@@ -12,8 +12,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
-var optionFields = []string{"name", "type", "list", "values", "default", "file", "holds_pipeline", "host", "help"}
-
 // schema reads the object's `options`, which lie inside depth structs. It returns nil
 // after an error that leaves nothing to go by.
 func (o object) schema(fromGo bool, depth int) *model.Schema {
@@ -42,15 +40,8 @@ func (o object) schema(fromGo bool, depth int) *model.Schema {
 
 // option returns nil if it cannot tell the name or the type.
 func (d *decoder) option(v *value, fromGo bool, depth int) *model.Field {
-	known, types := optionFields, toolTypes
-	isLLVM := d.language == LLVM && !fromGo
-	switch {
-	case fromGo:
-		known, types = goOptionFields, goTypes
-	case isLLVM:
-		known, types = llvmOptionFields, llvmTypes
-	}
-	o, ok := d.object(v, "an option", known...)
+	shape := d.shapeOf(fromGo)
+	o, ok := d.object(v, "an option", shape.optionFields...)
 	if !ok {
 		return nil
 	}
@@ -63,7 +54,7 @@ func (d *decoder) option(v *value, fromGo bool, depth int) *model.Field {
 		File:          o.flag("file"),
 		HoldsPipeline: o.flag("holds_pipeline"),
 	}
-	if !o.setType(f, types) || f.Name == "" {
+	if !o.setType(f, shape.types) || f.Name == "" {
 		return nil
 	}
 	if f.Kind == model.Enum && f.Enum == nil {
@@ -73,8 +64,8 @@ func (d *decoder) option(v *value, fromGo bool, depth int) *model.Field {
 	if fromGo && !o.declaration(f, depth) {
 		return nil
 	}
-	if isLLVM {
-		o.llvmOption(f)
+	if shape.finishOption != nil {
+		shape.finishOption(o, f)
 	}
 	f.Host = o.host(f)
 	o.misfit(f, f.Enum != nil && f.Kind != model.Enum, "values", "make the type `enum`")

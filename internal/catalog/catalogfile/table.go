@@ -83,9 +83,6 @@ func (t *Table) ValueRules() syntax.Rules { return t.header.Rules }
 // Incomplete reports whether the tool may have passes, options and dialects that t lacks.
 func (t *Table) Incomplete() bool { return t.header.Incomplete }
 
-// Flags returns the sorted names of [Table.FlagKinds].
-func (t *Table) Flags() []string { return slices.Sorted(maps.Keys(t.flags())) }
-
 // FlagKinds returns the tool's flags that are no passes, without dashes, and how each
 // takes its value. It is empty if they are not known. The caller must not change it.
 func (t *Table) FlagKinds() map[string]cmdline.Kind { return t.flags() }
@@ -132,25 +129,6 @@ func (t *Table) adopt(e *model.Entry) {
 	for _, f := range e.Fields {
 		f.ValueRules = t.header.Rules
 	}
-}
-
-// toolInKeys returns the tool's version, with its rules where the version does not
-// imply them. Two snapshots can share a version and follow different rules, and a key
-// holds some values as text that the tool has yet to take apart. Unknown rules need
-// no mention, since under them no value has two spellings that a release tells apart.
-func (t *Table) toolInKeys() string {
-	if t.header.Language == LLVM {
-		// opt and mlir-opt have one version, and passes of one name, such as sccp.
-		return t.header.Tool + "; opt"
-	}
-	implied := syntax.RulesOfVersion(t.header.Tool)
-	if implied == syntax.UnknownRules {
-		implied = syntax.MLIR20
-	}
-	if t.header.Rules == implied || t.header.Rules == syntax.UnknownRules {
-		return t.header.Tool
-	}
-	return t.header.Tool + "; rules " + t.header.Rules.String()
 }
 
 // Contents returns all of t.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/catalog/gen"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -30,7 +31,7 @@ func Example() {
 }
 
 func TestExampleUsesCurrentOutput(t *testing.T) {
-	want, err := gen.Source(mlir.V22(), "gen_test", []string{"canonicalize", "cse"})
+	want, err := gen.Source(catalogfile.Of(mlir.V22()), "mlir-22", "gen_test", []string{"canonicalize", "cse"})
 	if err != nil {
 		t.Fatal(err)
 	}

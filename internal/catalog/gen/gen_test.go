@@ -12,13 +12,14 @@ import (
 	"testing"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
 func generate(t *testing.T, c *catalog.Catalog, pkg string, names ...string) string {
 	t.Helper()
-	source, err := Source(c, pkg, names)
+	source, err := Source(catalogfile.Of(c), "", pkg, names)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +82,7 @@ func TestIdentifiersDoNotDependOnTheSelection(t *testing.T) {
 
 func TestBadPackageName(t *testing.T) {
 	for _, pkg := range []string{"", "_", "my-opt", "func", "p\nfunc init() {}"} {
-		if _, err := Source(hostile(t), pkg, nil); err == nil || !strings.Contains(err.Error(), "cannot be the name of a package") {
+		if _, err := Source(catalogfile.Of(hostile(t)), "", pkg, nil); err == nil || !strings.Contains(err.Error(), "cannot be the name of a package") {
 			t.Errorf("%q gives %v", pkg, err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/syntax/dump"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
 // learnDefaults gives every pass as a flag. The tool then nests each under its
@@ -62,7 +63,7 @@ func (im *importer) dumpFlags(ctx context.Context, passes []*entry,
 		}
 		out := im.dump(ctx, flags...)
 		nodes, _ := dumpOf(out)
-		if !slices.EqualFunc(nodes, batch, func(n dump.Node, e *entry) bool { _, pass := unnest(n); return pass.Name == e.Name }) {
+		if !slices.EqualFunc(nodes, batch, func(n passtree.Node, e *entry) bool { _, pass := unnest(n); return pass.Name == e.Name }) {
 			if len(batch) == 1 {
 				failed(batch[0], out)
 			}
@@ -70,14 +71,14 @@ func (im *importer) dumpFlags(ctx context.Context, passes []*entry,
 		}
 		for i, e := range batch {
 			anchor, pass := unnest(nodes[i])
-			found(e, anchor, splitOptions(pass.Options, e.options))
+			found(e, anchor, splitOptions(pass.Options(), e.options))
 		}
 		return true
 	})
 }
 
 // unnest takes apart what one pass flag became.
-func unnest(n dump.Node) (anchor string, pass dump.Node) {
+func unnest(n passtree.Node) (anchor string, pass passtree.Node) {
 	if n.Anchor && len(n.Children) == 1 && syntax.IsOperation(n.Name) {
 		return n.Name, n.Children[0]
 	}
@@ -91,7 +92,7 @@ func (im *importer) rescue(ctx context.Context, e *entry) {
 	if given != "" {
 		if nodes, _ := dumpOf(im.dump(ctx, "--"+e.Name+"="+given)); len(nodes) == 1 {
 			if anchor, pass := unnest(nodes[0]); pass.Name == e.Name {
-				e.Anchor, e.printed = anchor, splitOptions(pass.Options, e.options)
+				e.Anchor, e.printed = anchor, splitOptions(pass.Options(), e.options)
 				for _, f := range e.options {
 					if f.Kind == model.Enum {
 						e.printed[f.Name] = unsteady
@@ -135,7 +136,7 @@ func restriction(out outcome) string {
 func defaultOf(f *model.Field, text string) model.Value {
 	if !f.List {
 		// The printer wraps a string only on account of a space.
-		if strings.Contains(text, " ") && text[0] == '{' && dump.ClosingBrace(text) == len(text)-1 {
+		if strings.Contains(text, " ") && isBraced(text) {
 			text = text[1 : len(text)-1]
 		}
 		return scalarOf(f, text)
@@ -158,4 +159,13 @@ func scalarOf(f *model.Field, text string) model.Value {
 		return model.Value{}
 	}
 	return model.Scalar(canon)
+}
+
+// isBraced reports whether one pair of braces is around all of text.
+func isBraced(text string) bool {
+	if !strings.HasPrefix(text, "{") {
+		return false
+	}
+	end, _ := syntax.Closing(text)
+	return end == len(text)-1
 }

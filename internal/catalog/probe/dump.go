@@ -7,18 +7,17 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/syntax/dump"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
-const (
-	// nowhere is an operation that no tool has, so nothing can run on it.
-	nowhere = "zz.zz"
-)
+const nowhere = dump.Nowhere
 
 // writeInputs writes a file named after each operation that a probe needs.
 func writeInputs(dir string) error {
 	for name, text := range map[string]string{
-		nowhere:          `"zz.zz"() : () -> ()`,
+		nowhere:          dump.NowhereIR,
 		"builtin.module": "module {}",
 		"func.func":      "func.func private @f()",
 		"gpu.module":     "gpu.module @m {}",
@@ -46,7 +45,7 @@ func (im *importer) dumpAnywhere(ctx context.Context, elements ...string) outcom
 }
 
 // dumpOf returns what the outer anchor of the dump holds.
-func dumpOf(out outcome) ([]dump.Node, bool) {
+func dumpOf(out outcome) ([]passtree.Node, bool) {
 	root, ok := dump.Find(out.stderr)
 	return root.Children, ok
 }
@@ -59,8 +58,11 @@ func splitOptions(text string, fields []*model.Field) map[string]string {
 	for at := 0; at < len(text); {
 		end := at
 		for ; end < len(text) && text[end] != ' '; end++ {
-			if text[end] == '{' {
-				end += max(dump.ClosingBrace(text[end:]), 0)
+			if text[end] != '{' {
+				continue
+			}
+			if length, closed := syntax.Closing(text[end:]); closed {
+				end += length
 			}
 		}
 		word := text[at:end]
@@ -86,15 +88,15 @@ func hasField(fields []*model.Field, name string) bool {
 }
 
 // merged returns nodes as text, with equal neighbouring anchors made one.
-func merged(nodes []dump.Node) string {
+func merged(nodes []passtree.Node) string {
 	var parts []string
 	for i := 0; i < len(nodes); i++ {
 		n := nodes[i]
 		if !n.Anchor {
-			parts = append(parts, n.Name+"{"+n.Options+"}")
+			parts = append(parts, n.Name+"{"+n.Options()+"}")
 			continue
 		}
-		children := append([]dump.Node(nil), n.Children...)
+		children := append([]passtree.Node(nil), n.Children...)
 		for ; i+1 < len(nodes) && nodes[i+1].Anchor && nodes[i+1].Name == n.Name; i++ {
 			children = append(children, nodes[i+1].Children...)
 		}

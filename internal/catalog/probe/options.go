@@ -7,7 +7,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
-	"github.com/pipeopt/pipeopt/internal/syntax/dump"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
 // question gives one option of a pass a value, and sees what the tool prints.
@@ -43,10 +43,10 @@ func (im *importer) ask(ctx context.Context, questions []*question) {
 		}
 		out := im.dumpAnywhere(ctx, texts...)
 		nodes, _ := dumpOf(out)
-		ok := len(nodes) == 1 && slices.EqualFunc(nodes[0].Children, batch, func(n dump.Node, q *question) bool { return n.Name == q.e.Name })
+		ok := len(nodes) == 1 && slices.EqualFunc(nodes[0].Children, batch, func(n passtree.Node, q *question) bool { return n.Name == q.e.Name })
 		for i, q := range batch {
 			if q.answered = ok; ok {
-				q.answer = splitOptions(nodes[0].Children[i].Options, q.e.options)[q.f.Name]
+				q.answer = splitOptions(nodes[0].Children[i].Options(), q.e.options)[q.f.Name]
 			} else if len(batch) == 1 {
 				q.answer = out.reason()
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax/dump"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
 // learnPipelines probes the registered pipelines. They dump as their expansion,
@@ -55,8 +56,8 @@ func (im *importer) learnNesting(ctx context.Context, e *entry) {
 	e.NoFlagForm = !ok || merged(asFlag) != merged(asText)
 }
 
-func withoutModules(nodes []dump.Node) []dump.Node {
-	var flat []dump.Node
+func withoutModules(nodes []passtree.Node) []passtree.Node {
+	var flat []passtree.Node
 	for _, n := range nodes {
 		if n.Anchor && n.Name == "builtin.module" {
 			flat = append(flat, n.Children...)

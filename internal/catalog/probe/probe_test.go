@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -151,8 +152,8 @@ func TestImportKeepsHelpReportsProgressAndCleansUp(t *testing.T) {
 
 	im.wantProblems()
 	im.wantAsBuiltIn(bystanders...)
-	if !slices.Equal(im.Names(), bystanders) || im.Program() != filepath.Base(program) || !slices.Contains(im.Flags(), "verify-each") {
-		t.Errorf("the names are %v, the program is %q, and there are %d flags", im.Names(), im.Program(), len(im.Flags()))
+	if !slices.Equal(im.Names(), bystanders) || im.Program() != filepath.Base(program) || !slices.Contains(slices.Sorted(maps.Keys(im.FlagKinds())), "verify-each") {
+		t.Errorf("the names are %v, the program is %q, and there are %d flags", im.Names(), im.Program(), len(slices.Sorted(maps.Keys(im.FlagKinds()))))
 	}
 	if e := im.Lookup("inline"); e.Help == "" || e.Fields[0].Help == "" {
 		t.Error("the help is lost")

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/base/parallel"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
@@ -99,15 +99,11 @@ func bisect[T any](ctx context.Context, items []T, try func([]T) bool) {
 	each([][]T{items[:half], items[half:]}, func(part []T) { bisect(ctx, part, try) })
 }
 
-// each calls do for every item, concurrently, and waits.
+// each calls do for every item, concurrently, and waits. The runner limits the processes.
 func each[T any](items []T, do func(T)) {
-	var group sync.WaitGroup
-	for _, item := range items {
-		group.Add(1)
-		go func() {
-			defer group.Done()
-			do(item)
-		}()
-	}
-	group.Wait()
+	// A probe that fails is an answer too, so there is no error.
+	_ = parallel.Each(len(items), parallel.Unlimited, func(i int) error {
+		do(items[i])
+		return nil
+	})
 }

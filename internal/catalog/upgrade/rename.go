@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
+	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
@@ -26,7 +27,7 @@ type matching struct {
 }
 
 // match asks the table of migrations about each name that is gone, and guesses the rest.
-func match(gone, added []string, retired func(string) (Migration, bool), likeness func(gone, added string) float64) matching {
+func match(gone, added []string, retired func(string) (migration.Migration, bool), likeness func(gone, added string) float64) matching {
 	m := matching{added: added, newName: map[string]string{}, oldName: map[string]string{}, advice: map[string]string{}}
 	var unexplained []string
 	for _, name := range gone {

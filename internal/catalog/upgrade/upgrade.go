@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 )
 
@@ -46,9 +47,9 @@ type Diff []Change
 
 // Compare returns what changes from one catalog to the other.
 func Compare(from, to model.Table) Diff {
-	release := ReleaseOf(to)
+	release := migration.ReleaseOf(to)
 	passes := match(only(from.Names(), to.Names()), only(to.Names(), from.Names()),
-		func(name string) (Migration, bool) { return Retired(name, "", "", release) },
+		func(name string) (migration.Migration, bool) { return migration.Retired(name, "", "", release) },
 		func(a, b string) float64 { return entryLikeness(from.Lookup(a), to.Lookup(b)) })
 	var d Diff
 	for _, name := range from.Names() {
@@ -65,7 +66,7 @@ func Compare(from, to model.Table) Diff {
 		old := passes.oldName[name]
 		d = append(d, Change{Kind: Added, Pass: name, Old: old, Advice: passes.advice[old]})
 	}
-	for _, job := range JobChanges(ReleaseOf(from), release) {
+	for _, job := range migration.JobChanges(migration.ReleaseOf(from), release) {
 		if from.Lookup(job.Pass) != nil && to.Lookup(job.Pass) != nil {
 			d = append(d, Change{Kind: Job, Pass: job.Pass, New: set(job.Add), Advice: "it no longer " + job.Work})
 		}
@@ -105,7 +106,7 @@ func compareEntries(before, after *model.Entry, release int) []Change {
 	}
 
 	options := match(only(before.Names(), after.Names()), only(after.Names(), before.Names()),
-		func(name string) (Migration, bool) { return Retired(after.Name, name, "", release) },
+		func(name string) (migration.Migration, bool) { return migration.Retired(after.Name, name, "", release) },
 		func(a, b string) float64 { return optionLikeness(before.Lookup(a), after.Lookup(b)) })
 	for _, f := range before.Fields {
 		c.option = f.Name

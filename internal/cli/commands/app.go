@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
-	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
@@ -18,16 +18,12 @@ type App struct {
 	// Program is what people type before a command, for messages and hints.
 	Program string
 
-	// Load returns the passes that go by a name, or the default ones for "". The
-	// Catalog of the result is nil in a program that has only a registry.
-	Load func(name string) (lint.Release, error)
+	// Shelf has the catalogs to choose from. It is empty in a program that has only a registry.
+	Shelf *release.Shelf
 
-	// Catalogs names the built-in catalogs, oldest first.
-	Catalogs []string
-
-	// CatalogFor, if not nil, names the catalog for a pasted command of that program,
-	// where the flags select none. If it returns "", the default one serves.
-	CatalogFor func(program string) string
+	// Selected returns the release that the user or the program has selected, or nil if
+	// the tool of a command may choose one.
+	Selected func() (*release.Release, error)
 
 	// SystemOf, if not nil, names the built-in system that declares a pass.
 	SystemOf func(pass string) string
@@ -45,10 +41,7 @@ type App struct {
 	AllowUnknown bool
 	noWarn       []string
 
-	catalogIsImplied bool // CatalogName comes from a pasted command, not from a flag
-
-	release  lint.Release   // set by the first call of Release
-	builtins []lint.Release // set by the first call of builtinReleases
+	release release.Release // set by the first call of Release, or by a pasted command
 }
 
 // The groups of commands in the help.

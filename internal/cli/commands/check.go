@@ -12,6 +12,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/safefile"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -54,7 +55,7 @@ It exits with 1 if there are errors, and with 2 if a file cannot be read.`,
 	set.StringVar(&flags.format, "format", "", "print the findings in this `FORMAT`: "+strings.Join(checkFormats, ", "))
 	set.BoolVar(&flags.json, "json", false, "the same as --format json")
 	set.BoolVar(&flags.showSkipped, "show-skipped", false, "list what is skipped, and why")
-	if len(a.Catalogs) > 0 {
+	if len(a.Shelf.Builtin) > 0 {
 		set.Var(OneValue(&flags.from), "from", "also report what the step from this `CATALOG` changes for these files")
 		FlagsTake(cmd, Catalogs, "from")
 	}
@@ -147,27 +148,25 @@ func (a *App) check(cmd *cobra.Command, paths []string, flags checkFlags) error 
 }
 
 func (a *App) checkConfig(flags checkFlags) (lint.Config, error) {
-	release, err := a.Release()
+	selected, err := a.Selected()
 	if err != nil {
 		return lint.Config{}, err
 	}
+	to := a.Shelf.For(release.Program{}, selected).Release
 	config := lint.Config{
-		Release: release, Chosen: a.CatalogName != "", Programs: flags.programs, AllowUnknown: a.AllowUnknown,
-		Builtin: a.Catalogs, Silenced: a.Silenced, Advise: a.advise, PassAdvice: a.passAdvice(),
+		Grammar: Grammar(), Shelf: a.Shelf, Release: to, Chosen: a.CatalogName != "", Selected: selected != nil,
+		Programs: flags.programs, AllowUnknown: a.AllowUnknown, Silenced: a.Silenced, Advise: a.advise, PassAdvice: a.passAdvice(),
 	}
-	if release.Catalog == nil {
-		// A program with only a registry is its own tool, and loads no catalogs.
+	if to.Catalog == nil { // a program with only a registry is its own tool
 		config.Programs = append(config.Programs, strings.Fields(a.Program)[0])
-	} else {
-		config.Load = a.Load
 	}
 	if flags.from != "" {
-		from, err := a.Load(flags.from)
+		from, err := a.Shelf.Load(flags.from)
 		if err != nil {
 			return lint.Config{}, err
 		}
-		if config.Chosen && from.IsLLVM() != release.IsLLVM() {
-			return lint.Config{}, fmt.Errorf("there is no step from %s to %s: one is of MLIR and the other of LLVM", from.Name, release.Name)
+		if config.Chosen && from.Language().Name() != to.Language().Name() {
+			return lint.Config{}, fmt.Errorf("there is no step from %s to %s: one is of MLIR and the other of LLVM", from.Name, to.Name)
 		}
 		config.From = &from
 	}
@@ -231,7 +230,6 @@ func (a *App) showMends(m lint.Mended) (applied bool, err error) {
 			texts[i] = string(decoded)
 		}
 	}
-	shown, err := patch.Unified(printable.Line(m.Name), texts[0], texts[1])
-	a.Stdout.Result(shown)
-	return false, err
+	a.Stdout.Result(patch.Unified(printable.Line(m.Name), texts[0], texts[1]))
+	return false, nil
 }

@@ -92,9 +92,9 @@ func (t *checkText) hint(r checkResult) string {
 		return ""
 	case r.Pipelines == 0:
 		return "pipelines are looked for in RUN: lines, reproducers, scripts, build files, strings and files named *.pipeline"
-	case t.firstSkip.Reason == lint.OtherTool && len(t.Catalogs) > 0:
+	case t.firstSkip.Reason == lint.OtherTool && len(t.Shelf.Builtin) > 0:
 		return t.firstSkip.Message + "; name its catalog after --catalog or in pipeopt.toml: one of " +
-			strings.Join(t.Catalogs, ", ") + ", or a file from `" + t.Program + " catalog import`"
+			strings.Join(t.Shelf.Names(), ", ") + ", or a file from `" + t.Program + " catalog import`"
 	case !t.flags.showSkipped:
 		return "--show-skipped gives the reasons"
 	}

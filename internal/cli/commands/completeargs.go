@@ -65,7 +65,7 @@ func (c *completer) completion(kind Operand) cobra.CompletionFunc {
 
 func (c *completer) catalog(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
 	var names []string
-	for _, name := range c.Catalogs {
+	for _, name := range c.Shelf.Names() {
 		if strings.HasPrefix(name, word) {
 			names = append(names, name)
 		}
@@ -73,13 +73,10 @@ func (c *completer) catalog(_ *cobra.Command, _ []string, word string) ([]string
 	return names, orFiles
 }
 
-// table returns the selected passes, and none if the catalog cannot be read.
-func (c *completer) table() model.Table {
-	registry, err := c.Registry()
-	if err != nil {
-		return model.Declared{}
-	}
-	return model.TableOf(registry)
+// passes returns the selected passes, and none if the catalog cannot be read.
+func (c *completer) passes() complete.Passes {
+	registry, _ := c.Registry() // that of nil is empty
+	return complete.Passes{Grammar: Grammar(), Table: model.TableOf(registry)}
 }
 
 func (c *completer) offer(found []complete.Candidate) (lines []string) {
@@ -97,10 +94,10 @@ func (c *completer) flagged(word string) (string, bool) {
 
 func (c *completer) spec(cmd *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
 	if flag, ok := c.flagged(word); ok {
-		return c.offer(complete.Flag(c.table(), flag)), goesOn
+		return c.offer(c.passes().Flag(flag)), goesOn
 	}
 	anchor, _ := cmd.Flags().GetString("anchor") // empty where there is no such flag
-	return c.offer(complete.Spec(c.table(), word, anchor)), goesOn
+	return c.offer(c.passes().Spec(word, anchor)), goesOn
 }
 
 // specOrFile prefers files until a bracket shows that the word is none.
@@ -121,7 +118,7 @@ func startsFileName(word string) bool {
 }
 
 func (c *completer) pass(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
-	return c.offer(complete.Name(c.table(), word)), wholeWord
+	return c.offer(c.passes().Name(word)), wholeWord
 }
 
 func (c *completer) onePass(cmd *cobra.Command, args []string, word string) ([]string, cobra.ShellCompDirective) {
@@ -129,11 +126,11 @@ func (c *completer) onePass(cmd *cobra.Command, args []string, word string) ([]s
 		return c.pass(cmd, args, word)
 	}
 	if flag, ok := c.flagged(word); ok {
-		return c.offer(complete.Option(c.table(), args[0], flag)), goesOn
+		return c.offer(c.passes().Option(args[0], flag)), goesOn
 	}
 	return nil, wholeWord
 }
 
 func (c *completer) anchor(_ *cobra.Command, _ []string, word string) ([]string, cobra.ShellCompDirective) {
-	return c.offer(complete.Anchor(c.table(), word)), wholeWord
+	return c.offer(c.passes().Anchor(word)), wholeWord
 }

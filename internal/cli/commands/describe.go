@@ -10,6 +10,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 )
 
 func (a *App) describeCommand() *cobra.Command {
@@ -69,18 +70,10 @@ func describe(s *console.Stream, e *model.Entry, owner string) {
 		s.Printf("\n%s\n", s.Paint(console.Cyan, printable.Line(strings.TrimSpace(group+" options:"))))
 		for _, f := range e.Declared {
 			if f.Group == group {
-				describeOption(s, f, wordsOf(e, f), "  ")
+				describeOption(s, f, resolve.LanguageOf(e.Home).Words(f), "  ")
 			}
 		}
 	}
-}
-
-// wordsOf returns the ways to write an option in a language where that is not always `name=value`.
-func wordsOf(e *model.Entry, f *model.Field) []string {
-	if language := model.LanguageOf(e.Home); language != nil {
-		return language.Words(f)
-	}
-	return nil
 }
 
 func describeOption(s *console.Stream, f *model.Field, words []string, indent string) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 )
 
 // entryJSON is what `describe --json` prints, and `list --json` an array of.
@@ -52,7 +53,7 @@ type optionJSON struct {
 func (a *App) entryJSON(e *model.Entry) (entryJSON, error) {
 	options, err := optionsJSON(e.Schema)
 	for i := range options {
-		options[i].Words = wordsOf(e, e.Declared[i])
+		options[i].Words = resolve.LanguageOf(e.Home).Words(e.Declared[i])
 	}
 	return entryJSON{
 		Levels: e.Levels, Holds: e.Holds, Needs: e.Needs,

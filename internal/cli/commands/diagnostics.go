@@ -3,14 +3,17 @@ package commands
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/source/lint"
+	"github.com/pipeopt/pipeopt/internal/resolve"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -22,18 +25,20 @@ func (a *App) Silenced(d diag.Diagnostic) bool {
 // Show writes a diagnostic to standard error, unless it is silenced.
 func (a *App) Show(d diag.Diagnostic) {
 	if !a.Silenced(d) {
-		a.Stderr.Diagnostic(a.advise(a.adviseLLVM(d), a.release))
+		a.Stderr.Diagnostic(a.advise(a.adviseLanguage(d), a.release))
 	}
 }
 
-// adviseLLVM improves the hint for a pass of opt in text that was read as MLIR's.
-func (a *App) adviseLLVM(d diag.Diagnostic) diag.Diagnostic {
-	if d.Code != report.UnknownPass || a.release.Catalog == nil || a.release.IsLLVM() {
+// adviseLanguage improves the hint for a pass of another language than the default one,
+// in text that was read as that.
+func (a *App) adviseLanguage(d diag.Diagnostic) diag.Diagnostic {
+	if d.Code != report.UnknownPass || a.release.Catalog == nil || a.release.Language() != resolve.LanguageOf(nil) {
 		return d
 	}
-	for _, other := range slices.Backward(a.builtinReleases()) {
-		if other.IsLLVM() && model.TableOf(other.Catalog).Lookup(d.Pass) != nil {
-			d.Hint = "for LLVM's pass of that name, give --catalog " + other.Name + "; otherwise, " + d.Hint
+	own := a.release.Language().Name()
+	for other := range a.Shelf.Newest(func(program string) bool { return cmdline.FamilyOf(program).Language() != own }) {
+		if other.Catalog.Lookup(d.Pass) != nil {
+			d.Hint = fmt.Sprintf("for %s's pass of that name, give --catalog %s; otherwise, %s", other.Language().Name(), other.Name, d.Hint)
 			break
 		}
 	}
@@ -67,37 +72,25 @@ func (a *App) passAdvice() string {
 }
 
 // advise improves the hint for an unknown name that another release has.
-func (a *App) advise(d diag.Diagnostic, release lint.Release) diag.Diagnostic {
+func (a *App) advise(d diag.Diagnostic, judge release.Release) diag.Diagnostic {
 	if d.Code != report.UnknownPass && d.Code != report.UnknownOption && d.Code != report.PipelineString {
 		return d
 	}
-	has := func(source model.Source) bool {
-		entry := model.TableOf(source).Lookup(d.Pass)
+	has := func(table model.Table) bool {
+		entry := table.Lookup(d.Pass)
 		return entry != nil && (d.Option == "" || entry.Lookup(d.Option) != nil)
 	}
-	if release.Registry == nil || has(release.Registry) {
+	if judge.Passes == nil || has(judge.Passes()) {
 		return d
 	}
-	for _, other := range slices.Backward(a.builtinReleases()) {
-		// Many names, such as sroa, mean one pass to MLIR and another to LLVM.
-		if other.IsLLVM() == release.IsLLVM() && has(other.Catalog) {
-			exists := printable.Quote(cmp.Or(d.Option, d.Pass)) + " exists in " + other.Name + " but not in " + release.Name
+	// Many names, such as sroa, mean one pass to MLIR and another to LLVM.
+	own := judge.Language().Name()
+	for other := range a.Shelf.Newest(func(program string) bool { return cmdline.FamilyOf(program).Language() == own }) {
+		if has(other.Catalog) {
+			exists := printable.Quote(cmp.Or(d.Option, d.Pass)) + " exists in " + other.Name + " but not in " + judge.Name
 			d.Hint = strings.TrimSuffix(exists+"; "+d.Hint, "; ")
 			break
 		}
 	}
 	return d
-}
-
-// builtinReleases loads the built-in catalogs, once.
-func (a *App) builtinReleases() []lint.Release {
-	if a.builtins != nil {
-		return a.builtins
-	}
-	for _, name := range a.Catalogs {
-		if release, err := a.Load(name); err == nil {
-			a.builtins = append(a.builtins, release)
-		}
-	}
-	return a.builtins
 }

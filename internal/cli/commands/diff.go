@@ -17,7 +17,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/keytext"
 	"github.com/pipeopt/pipeopt/internal/keytext/keydiff"
-	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/paste"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -100,14 +99,14 @@ func (d *differ) compare(before, after string) []keydiff.Change {
 	case before == after:
 		return nil
 	case d.ignoreDefaults:
-		return keydiff.CompareIgnoringDefaults(before, after, d.toolDefault)
+		return keydiff.CompareIgnoringDefaults(Grammar(), before, after, d.toolDefault)
 	}
-	return keydiff.Compare(before, after)
+	return keydiff.Compare(Grammar(), before, after)
 }
 
 // toolDefault implements keydiff.Defaults for the selected catalog.
 func (d *differ) toolDefault(pass, tool, option string) string {
-	entry := model.TableOf(d.release.Registry).Lookup(pass)
+	entry := d.release.Passes().Lookup(pass)
 	if entry == nil || entry.Tool != tool {
 		return ""
 	}
@@ -188,11 +187,11 @@ func (d *differ) isFile(cmd *cobra.Command, o operand) (bool, error) {
 	}
 	isPass := false
 	if syntax.IsName(o.text) {
-		release, err := d.Load(d.CatalogName)
+		fit, err := d.Fit("")
 		if err != nil {
 			return false, err
 		}
-		isPass = model.TableOf(release.Registry).Lookup(o.text) != nil
+		isPass = fit.Passes().Lookup(o.text) != nil
 	}
 	if exists && isPass {
 		return false, console.UsageError(cmd, "%s is both a pass and a file; write `%[2]s{}` or `./%[2]s`", printable.Quote(o.text), o.text)

@@ -17,6 +17,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/layered"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/jsonvalue"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/pipeline/config"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -73,7 +74,7 @@ FLAGS are read as llvm::cl does, unless the pass or pipeline declares another st
 		if err != nil {
 			return err
 		}
-		key, err := found.Pipeline.Key(added...)
+		key, err := PipelineOf(found.Nodes).Key(added...)
 		return a.showOptions(found, a.orWarn(key.String(), err), asJSON)
 	}
 	return cmd
@@ -128,7 +129,7 @@ func styleOf(entry *model.Entry) config.Style {
 }
 
 func (a *App) loadOptions(entry *model.Entry, from optionSources) (layered.Result, error) {
-	found, err := layered.Load(entry, entry.Defaults, append(from.of(entry), config.Using(a.release.Registry)))
+	found, err := layered.Load(Grammar(), entry, entry.Defaults, append(from.of(entry), layered.Using(a.release.Passes())))
 	for _, d := range found.Warnings {
 		a.Show(d)
 	}
@@ -152,8 +153,8 @@ type optionsOutput struct {
 }
 
 func (a *App) showOptions(found layered.Result, key *string, asJSON bool) error {
-	n := nodeOf(found.Pipeline.Steps()[0])
-	canonical := a.orWarn(found.Pipeline.Text())
+	n := found.Nodes[0]
+	canonical := a.orWarn(resolve.Text(found.Nodes))
 	if asJSON {
 		options, err := jsonvalue.Options(n.Entry.Schema, n.Values)
 		if err != nil {

@@ -6,10 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
-	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
-	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/internal/source/paste"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
@@ -22,7 +19,7 @@ const (
 )
 
 func (a *App) pasteReader() paste.Reader {
-	return paste.Reader{Tool: a.toolOf, IsSpec: isSpec, AllowUnknown: a.AllowUnknown}
+	return paste.Reader{Tool: a.toolOf, IsSpec: isSpec}
 }
 
 // isSpec goes by syntax alone, so it needs no catalog.
@@ -31,60 +28,36 @@ func isSpec(text string) bool {
 	return err == nil
 }
 
-// toolOf returns what the catalog knows of a tool's flags. It selects no catalog,
+// toolOf returns what its catalog knows of a program's flags. It selects no catalog,
 // since a log may mention tools other than the one whose pipeline it holds.
-func (a *App) toolOf(family cmdline.Family, program string) (cmdline.Tool, error) {
-	load := a.Release
-	if name := a.impliedCatalog(program); name != "" {
-		load = func() (lint.Release, error) { return a.Load(name) }
-	}
-	release, err := load()
+func (a *App) toolOf(program string) (cmdline.Tool, error) {
+	fit, err := a.Fit(program)
 	if err != nil {
 		return cmdline.Tool{}, err
 	}
-	table := model.TableOf(release.Registry)
-	tool := cmdline.Tool{Family: family}
-	if release.Catalog != nil {
-		tool.Kinds = catalogfile.Of(release.Catalog).FlagKinds()
-	}
-	isLLVM := model.LanguageOf(table) != nil
-	if isLLVM && family == cmdline.MLIROpt {
-		tool.Family = cmdline.Opt // the name was only a guess
-	}
-	// Some flags of LLVM's tools are named as passes are, and llc has no flags for passes.
-	own := tool
-	tool.IsPass = func(name string) bool {
-		role, _ := own.Lookup(name)
-		return table.Lookup(name) != nil && family != cmdline.LLC && (!isLLVM || role != cmdline.Own)
+	tool := fit.Tool(fit.Passes())
+	if a.AllowUnknown {
+		tool.MayHave = cmdline.Any
 	}
 	return tool, nil
-}
-
-// impliedCatalog returns the catalog that a program calls for, unless a flag has selected one.
-func (a *App) impliedCatalog(program string) string {
-	if a.CatalogFor == nil || a.CatalogName != "" && !a.catalogIsImplied {
-		return ""
-	}
-	return a.CatalogFor(program)
 }
 
 // selectCatalog makes the catalog suit the tool that a pipeline was found for. MLIR
 // has passes of the same names as LLVM's, so a mismatch could pass unnoticed.
 func (a *App) selectCatalog(found paste.Pipeline) error {
-	if name := a.impliedCatalog(found.Program); name != "" && name != a.CatalogName {
-		a.CatalogName = name
-		a.catalogIsImplied = true
-		a.release = lint.Release{}
-	}
-	if !found.Family.TakesPassesText() {
+	if found.Program == "" {
 		return nil
 	}
-	registry, err := a.Registry()
-	if err == nil && model.LanguageOf(model.TableOf(registry)) == nil && !a.AllowUnknown {
-		return report.Fail(report.UnknownPass, "select a catalog of opt, or keep the text as it is with --allow-unknown",
-			"the command runs LLVM's passes, which the catalog does not describe")
+	fit, err := a.Fit(found.Program)
+	if err != nil {
+		return err
 	}
-	return err
+	a.release = fit.Release
+	if language := found.Family.Language(); language != fit.Language().Name() && !a.AllowUnknown {
+		return report.Fail(report.UnknownPass, "select a catalog of that tool, or keep the text as it is with --allow-unknown",
+			"the command runs %s's passes, which the catalog does not describe", language)
+	}
+	return nil
 }
 
 func (a *App) readSpecText(text, name string) (paste.Pipeline, error) {

@@ -4,30 +4,40 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/resolve"
-	"github.com/pipeopt/pipeopt/internal/source/lint"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-// Release returns the passes that the flags select. It loads them once.
-func (a *App) Release() (lint.Release, error) {
-	if a.release.Registry != nil {
+// Fit returns the release for a program, which may be "".
+func (a *App) Fit(program string) (release.Fit, error) {
+	selected, err := a.Selected()
+	if err != nil {
+		return release.Fit{}, err
+	}
+	return a.Shelf.For(release.Program{Name: program}, selected), nil
+}
+
+// Release returns the passes that the flags select, or that a pasted command has called for.
+func (a *App) Release() (release.Release, error) {
+	if a.release.Passes != nil {
 		return a.release, nil
 	}
-	release, err := a.Load(a.CatalogName)
-	if err != nil {
-		return lint.Release{}, err
-	}
-	a.release = release
-	return release, nil
+	fit, err := a.Fit("")
+	a.release = fit.Release
+	return a.release, err
 }
 
 // Registry returns the registry of [App.Release].
 func (a *App) Registry() (*pipeline.Registry, error) {
-	release, err := a.Release()
-	return release.Registry, err
+	selected, err := a.Release()
+	if err != nil {
+		return nil, err
+	}
+	return pipeline.NewRegistry(model.HoldTable(selected.Passes()))
 }
 
 // Entry returns the pass or pipeline with that name or alias.
@@ -56,4 +66,12 @@ func (a *App) ParseOptions() []pipeline.ParseOption {
 		with = append(with, pipeline.AllowUnknown())
 	}
 	return with
+}
+
+// Grammar returns the grammar of package pipeline, for the packages below it.
+func Grammar() syntax.Grammar { return syntax.GrammarOf(pipeline.Registry{}) }
+
+// PipelineOf returns the pipeline of nodes that are checked and expanded.
+func PipelineOf(nodes []*model.Node) *pipeline.Pipeline {
+	return model.Fill(&pipeline.Pipeline{}, nodes)
 }

@@ -1,125 +1,71 @@
-// Package complete completes the word at the end of an unfinished spec, and
+// Package complete completes an argument that holds a spec or a flag for passes, and
 // speaks to bash, zsh and fish.
 package complete
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/front"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/offer"
+	"github.com/pipeopt/pipeopt/internal/resolve"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
-// Candidate is one way to go on.
-type Candidate struct {
-	Text string // the whole argument
-	Help string
+// Candidate is one way to go on. Its Text is the whole argument.
+type Candidate = offer.Offer
+
+// Passes completes with the passes of a table.
+type Passes struct {
+	Grammar syntax.Grammar
+	Table   model.Table
 }
+
+func (p Passes) at(text string) offer.Cursor { return offer.At(p.Grammar, p.Table, text) }
 
 // Spec completes a spec that stands under the anchor, which may be empty.
-func Spec(table model.Table, text, anchor string) []Candidate {
-	if language := model.LanguageOf(table); language != nil {
-		return newCursor(table, text).inLanguage(language, 0)
+func (p Passes) Spec(text, anchor string) []Candidate {
+	return resolve.LanguageOf(p.Table).Complete(p.at(text), 0, anchor)
+}
+
+// Flag completes an argument such as --pass=options or --pass-pipeline=spec.
+func (p Passes) Flag(text string) []Candidate {
+	language := resolve.LanguageOf(p.Table)
+	dashed, _, hasValue := strings.Cut(text, "=")
+	name := strings.TrimLeft(dashed, "-")
+	if !hasValue {
+		return p.at(text).Matching(name, language.FlagOffers(p.at(text), name))
 	}
-	return newCursor(table, text).inSpec(0, anchor, 0)
-}
-
-// Flag completes an argument of the form --pass=options or --pass-pipeline=spec.
-func Flag(table model.Table, text string) []Candidate {
-	if language := model.LanguageOf(table); language != nil {
-		return newCursor(table, text).optFlag(language)
-	}
-	name, _, hasValue := strings.Cut(text, "=")
-	start := len(name) + 1
-	name = strings.TrimLeft(name, "-")
-	switch {
-	case !hasValue:
-		return matching(text, name, passNames(table, name, ""))
-	case name == "pass-pipeline" || name == "p":
-		return newCursor(table, text).inSpec(start, "", 0)
-	}
-	return newCursor(table, text).inOptions(start, schemaOf(table, name), 0)
-}
-
-// Option completes an argument of the form --option=value for one pass or pipeline.
-func Option(table model.Table, name, text string) []Candidate {
-	start := len(text) - len(strings.TrimLeft(text, "-"))
-	return newCursor(table, text).inOptions(start, schemaOf(table, name), 0)
-}
-
-// Anchor completes the name of an operation.
-func Anchor(table model.Table, text string) []Candidate {
-	words := anchors(table, "")
-	for i := range words {
-		words[i] = Candidate{Text: strings.TrimSuffix(words[i].Text, "(")}
-	}
-	return matching(text, text, words)
-}
-
-// Name completes the name of a pass or pipeline.
-func Name(table model.Table, text string) []Candidate {
-	return matching(text, text, passNames(table, text, ""))
-}
-
-func schemaOf(table model.Table, name string) *model.Schema {
-	if e := table.Lookup(name); e != nil {
-		return e.Schema
+	switch role, _ := front.ToolOf(p.Table).Lookup(name); {
+	case role == cmdline.Pipeline:
+		return language.Complete(p.at(text), len(dashed)+1, "")
+	case cmdline.FamilyFor(language.Name()).PassFlagsTakeOptions():
+		return p.options(name, text, len(dashed)+1)
 	}
 	return nil
 }
 
-func optionName(f *model.Field) Candidate {
-	c := Candidate{Text: f.Name + "=", Help: f.Help}
-	if f.Kind == model.Bool && !f.List {
-		c.Text = f.Name
-	}
-	if c.Help == "" {
-		c.Help = f.Type()
-	}
-	return c
+// Option completes an argument of the form --option=value for one pass or pipeline.
+func (p Passes) Option(name, text string) []Candidate {
+	return p.options(name, text, len(text)-len(strings.TrimLeft(text, "-")))
 }
 
-// passNames returns the entries that start with word and may stand under the
-// anchor. Upstream's many test passes come only when they are asked for.
-func passNames(table model.Table, word, anchor string) (words []Candidate) {
-	for _, name := range model.Offered(table) {
-		if strings.HasPrefix(name, "test-") && !strings.HasPrefix(word, "tes") {
-			continue
-		}
-		e := table.Lookup(name)
-		help := e.Help
-		if help == "" && e.Anchor != "" {
-			help = "on " + e.RunsOn()
-		}
-		for _, spelling := range append([]string{name}, e.Aliases...) {
-			if strings.HasPrefix(spelling, word) && e.Fits(anchor) && e.Deprecated == "" && table.Lookup(spelling) == e {
-				words = append(words, Candidate{spelling, help})
-			}
-		}
-	}
-	return words
+func (p Passes) options(pass, text string, start int) []Candidate {
+	cursor := p.at(text)
+	return cursor.InOptions(start, cursor.SchemaOf(pass), 0)
 }
 
-// anchors returns the operations that some pass runs on, but not the parent again.
-func anchors(table model.Table, parent string) (words []Candidate) {
-	names := append([]string{model.AnyAnchor, "builtin.module"}, model.Anchors(table)...)
-	if model.LanguageOf(table) != nil {
-		names = slices.DeleteFunc(slices.Clone(table.Names()), func(name string) bool { return table.Lookup(name).Holds == "" })
+// Anchor completes the name of an anchor.
+func (p Passes) Anchor(text string) []Candidate {
+	var words []Candidate
+	for _, name := range resolve.LanguageOf(p.Table).Anchors(p.Table) {
+		words = append(words, Candidate{Text: name})
 	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		if name != parent {
-			words = append(words, Candidate{name + "(", "anchor"})
-		}
-	}
-	return words
+	return p.at(text).Matching(text, words)
 }
 
-// matching puts each of the words that continue the last word of text in its place.
-func matching(text, word string, words []Candidate) (found []Candidate) {
-	for _, w := range words {
-		if rest, ok := strings.CutPrefix(w.Text, word); ok {
-			found = append(found, Candidate{text + rest, w.Help})
-		}
-	}
-	return found
+// Name completes the name of a pass or pipeline.
+func (p Passes) Name(text string) []Candidate {
+	return p.at(text).Matching(text, p.at(text).Passes(text, ""))
 }

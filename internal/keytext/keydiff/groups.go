@@ -7,13 +7,12 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
-	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // compareGroups returns at least one change between two spellings of the options
 // of an unknown pass, such as "<O2;no-pre>" and "<O3;no-pre>".
-func compareGroups(before, after string) (changes []Change) {
-	a, b := words(before), words(after)
+func compareGroups(grammar syntax.Grammar, before, after string) (changes []Change) {
+	a, b := words(grammar, before), words(grammar, after)
 	partner := align(a, b, func(word string) string { return word }, subject)
 	i, j := 0, 0
 	between := func(aEnd, bEnd int) {
@@ -55,8 +54,8 @@ func subject(word string) string {
 	return strings.TrimPrefix(name, "no-")
 }
 
-func words(groups string) []string {
-	parser := syntax.Parser{Grammar: syntax.GrammarOf(pipeline.Registry{}), Report: &report.List{Source: groups, CountOnly: true}}
+func words(grammar syntax.Grammar, groups string) []string {
+	parser := syntax.Parser{Grammar: grammar, Report: &report.List{Source: groups, CountOnly: true}}
 	spec := parser.Spec(syntax.Whole(groups), 0)
 	if spec == nil {
 		return []string{groups}

@@ -6,6 +6,9 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // Kind is the kind of a change.
@@ -28,16 +31,38 @@ type Change struct {
 
 // Compare returns the changes from one key text to another. Those of one place
 // stand together. Each text comes from a key or from Restore.
-func Compare(before, after string) []Change { return compare(newReader(nil), before, after) }
+func Compare(grammar syntax.Grammar, before, after string) []Change {
+	return compare(grammar, newReader(nil), before, after)
+}
 
 // CompareIgnoringDefaults is Compare, but takes an option that is given at its
 // default as not given. Besides known, it learns defaults from the texts.
-func CompareIgnoringDefaults(before, after string, known Defaults) []Change {
-	return compare(newReader(known.withThoseIn(before, after)), before, after)
+func CompareIgnoringDefaults(grammar syntax.Grammar, before, after string, known Defaults) []Change {
+	return compare(grammar, newReader(known.withThoseIn(before, after)), before, after)
 }
 
-func compare(r *reader, before, after string) []Change {
-	c := comparison{tools: map[[2]string]bool{}}
+// SinceLastRun says how a key text differs from that of the last run, which may be "",
+// in lines that are safe to print.
+func SinceLastRun(grammar syntax.Grammar, before, after string) []string {
+	if before == "" {
+		return []string{"no earlier run is known"}
+	}
+	if before == after {
+		return []string{"the key is that of the last run"}
+	}
+	var lines []string
+	for _, change := range Compare(grammar, before, after) {
+		line := change.Text
+		if change.Place != "" {
+			line = change.Place + ": " + line
+		}
+		lines = append(lines, printable.Line(line))
+	}
+	return lines
+}
+
+func compare(grammar syntax.Grammar, r *reader, before, after string) []Change {
+	c := comparison{grammar: grammar, tools: map[[2]string]bool{}}
 	c.children(r.read(before), r.read(after), "")
 	c.findMoves()
 	changes := make([]Change, 0, len(c.general)+len(c.changes))
@@ -51,6 +76,7 @@ func compare(r *reader, before, after string) []Change {
 }
 
 type comparison struct {
+	grammar syntax.Grammar
 	general []Change
 	changes []change
 	tools   map[[2]string]bool // the changes of tool that have been stated
@@ -130,7 +156,7 @@ func (c *comparison) children(before, after *block, place string) {
 // step compares the lines of one pass, pipeline or anchor.
 func (c *comparison) step(was, is line, place string) {
 	if is.kind == "anchor" || is.kind == "unknown" {
-		for _, change := range compareGroups(was.groups(), is.groups()) {
+		for _, change := range compareGroups(c.grammar, was.groups(), is.groups()) {
 			c.add(change.Kind, place, "%s", change.Text)
 		}
 		return

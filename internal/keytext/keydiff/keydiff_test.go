@@ -63,7 +63,7 @@ func TestSpecs(t *testing.T) {
 		{"function<x>(u)", "function(u)", "function | removed x"},
 		{"sroa", "sroa<modify-cfg>", "removed sroa at position 1\nadded sroa<modify-cfg> at position 1"},
 	} {
-		if got := show(Compare(keyText(t, c.a), keyText(t, c.b))); got != c.want {
+		if got := show(Compare(grammar, keyText(t, c.a), keyText(t, c.b))); got != c.want {
 			t.Errorf("%s against %s:\n%s\nwant\n%s", c.a, c.b, got, c.want)
 		}
 	}
@@ -81,7 +81,7 @@ func TestFacts(t *testing.T) {
 		{`file "f" ` + one, `file "f" ` + one[1:] + "2", `file "f": ` + one + " → " + one[1:] + "2"},
 		{"unset a\nunset b", "unset b\nunset a", "moved a"},
 	} {
-		if got := show(Compare(header+"\n"+c.a+"\n", header+"\n"+c.b+"\n")); got != c.want {
+		if got := show(Compare(grammar, header+"\n"+c.a+"\n", header+"\n"+c.b+"\n")); got != c.want {
 			t.Errorf("%s against %s:\n%s\nwant\n%s", c.a, c.b, got, c.want)
 		}
 	}
@@ -96,7 +96,7 @@ func TestManyEdits(t *testing.T) {
 			b = append(b, name)
 		}
 	}
-	changes := Compare(keyText(t, strings.Join(a, ",")), keyText(t, strings.Join(b, ",")))
+	changes := Compare(grammar, keyText(t, strings.Join(a, ",")), keyText(t, strings.Join(b, ",")))
 	if len(changes) != len(a)-len(b) || slices.ContainsFunc(changes, func(c Change) bool { return c.Kind != Removed }) {
 		t.Errorf("%d changes for %d removed passes", len(changes), len(a)-len(b))
 	}
@@ -131,8 +131,10 @@ func FuzzCompare(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, x, y []byte) {
 		a, b := text(t, x), text(t, y)
-		if changes := Compare(a, b); (len(changes) == 0) != (a == b) {
+		if changes := Compare(grammar, a, b); (len(changes) == 0) != (a == b) {
 			t.Errorf("%s\nagainst\n%s\ngives %q", a, b, show(changes))
 		}
 	})
 }
+
+var grammar = syntax.GrammarOf(pipeline.Registry{})

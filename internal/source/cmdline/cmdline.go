@@ -2,8 +2,9 @@
 // such as mlir-opt, opt, llc or mlir-translate.
 //
 // [Expand] replaces response files by their words, [Tool.Read] sorts words into an
-// [Invocation], and the invocation's With methods rebuild it. Readers of other
-// flags that follow the same rules use [SplitFlag], [Scanner] and [Tokenize].
+// [Invocation], [Invocation.Faults] says why the tool would refuse it, and the With
+// methods rebuild it. Readers of other flags
+// that follow the same rules use [SplitFlag], [Scanner] and [Tokenize].
 package cmdline
 
 import (
@@ -20,8 +21,9 @@ const (
 	Input     Role = iota // a word that is no flag; "-" is standard input
 	Output                // -o
 	Pipeline              // --pass-pipeline, -passes or -p
-	Pass                  // a flag that adds passes, such as --cse, or opt's -O2
-	Own                   // another flag that the tool is known to have
+	Level                 // a flag that stands for a whole pipeline, such as opt's -O2
+	Pass                  // a flag that adds a pass, such as --cse
+	Own                   // another flag that the tool has
 	Unknown               // a flag of which nothing is known
 	Separator             // the first "--", after which every word is an input
 )
@@ -40,10 +42,13 @@ type Arg struct {
 
 	// Guessed marks what rests on a flag whose kind is not known: an input that
 	// may be the value of the flag before it, a flag that was given the next word,
-	// and an unknown flag that was taken for a pass.
+	// and an unknown flag that was taken for the tool's own.
 	Guessed bool
 	// Unfinished marks a last flag that lacks the value it needs.
 	Unfinished bool
+	// Vague marks one whose first word is computed, as from a variable. Only a reader
+	// of scripts knows that, and sets it.
+	Vague bool
 }
 
 // Invocation is a command line, sorted.
@@ -52,13 +57,15 @@ type Invocation struct {
 	Family  Family
 	Words   []string // the arguments, without the program
 	Args    []Arg    // in order; each word belongs to exactly one
+
+	tool Tool
 }
 
 // Read sorts the words that follow program. It never fails: what the tool would
-// refuse shows as an Unknown or Unfinished flag, or as a second input. It opens no
-// file, so a response file that [Expand] has not replaced is an input.
+// refuse shows in [Invocation.Faults]. It opens no file, so a response file
+// that [Expand] has not replaced is an input.
 func (t Tool) Read(program string, words []string) *Invocation {
-	inv := &Invocation{Program: program, Family: t.Family, Words: words}
+	inv := &Invocation{Program: program, Family: t.Family, Words: words, tool: t}
 	scanner := NewScanner(words)
 	afterOpenFlag := false
 	for scanner.Scan() {
@@ -81,9 +88,7 @@ func (t Tool) Read(program string, words []string) *Invocation {
 		inv.Args = append(inv.Args, arg)
 	}
 	inv.settleInputs()
-	if _, whole := inv.Last(Pipeline); t.UnknownArePasses && !whole {
-		inv.takeUnknownForPasses()
-	}
+	inv.settleUnknown()
 	return inv
 }
 
@@ -139,15 +144,43 @@ func NamesIR(word string) bool {
 	return word == "-"
 }
 
-func (inv *Invocation) takeUnknownForPasses() {
+// settleUnknown takes an unknown flag for the tool's own, if the tool may have it and
+// it cannot be a pass. Any other stays Unknown, and so among [Invocation.Passes].
+func (inv *Invocation) settleUnknown() {
+	mayHave := inv.tool.MayHave
+	if len(inv.Having(LoadsPlugin)) > 0 {
+		mayHave = Any
+	}
+	if mayHave == nil {
+		return
+	}
+	whole := inv.HasWholePipeline()
 	for i := range inv.Args {
 		arg := &inv.Args[i]
-		// A pass never takes the next word.
-		if arg.Role == Unknown && arg.ValueIndex == arg.Index {
-			arg.Role = Pass
+		if arg.Role == Unknown && (whole || !inv.hasFormOfPass(*arg)) && mayHave(arg.Name) {
+			arg.Role = Own
 			arg.Guessed = true
 		}
 	}
+}
+
+// hasFormOfPass reports whether a flag is written as one for a pass is. None takes the next word.
+func (inv *Invocation) hasFormOfPass(arg Arg) bool {
+	traits := familyTraits[inv.Family]
+	return traits.passFlags && arg.ValueIndex == arg.Index && (traits.passOptions || !arg.HasValue)
+}
+
+// HasWholePipeline reports whether one flag gives all the passes, so that the tool
+// takes no flag for a single one.
+func (inv *Invocation) HasWholePipeline() bool { return inv.All(Pipeline, Level) != nil }
+
+// Passes returns the flags that make the pipeline. An unknown flag is among them, so
+// that whoever resolves them reports it or keeps it.
+func (inv *Invocation) Passes() []Arg {
+	if !inv.Family.RunsPasses() {
+		return inv.All(Pipeline)
+	}
+	return inv.All(Pipeline, Level, Pass, Unknown)
 }
 
 // All returns the arguments that have one of the roles, in order.

@@ -19,17 +19,17 @@ func words(line string) []string {
 // read knows two passes and three flags, unless the program's name starts with "new".
 func read(line string) *cmdline.Invocation {
 	all := words(line)
-	tool := cmdline.Tool{Family: cmdline.FamilyOf(all[0]), UnknownArePasses: strings.HasPrefix(all[0], "new")}
-	if !tool.UnknownArePasses {
+	tool := cmdline.Tool{Family: cmdline.FamilyOf(all[0]), MayHave: cmdline.Any}
+	if !strings.HasPrefix(all[0], "new") {
 		tool.IsPass = func(name string) bool { return name == "cse" || name == "tile" }
-		tool.Flags = []string{"I", "listed"}
-		tool.Kinds = map[string]cmdline.Kind{"lib": cmdline.Prefix}
+		tool.Flags = map[string]cmdline.Kind{"I": cmdline.Unsure, "listed": cmdline.Unsure, "lib": cmdline.Prefix}
+		tool.MayHave = nil
 	}
 	return tool.Read(all[0], all[1:])
 }
 
 func show(inv *cmdline.Invocation) string {
-	roles := []string{"in", "out", "pipeline", "pass", "own", "unknown", "--"}
+	roles := []string{"in", "out", "pipeline", "level", "pass", "own", "unknown", "--"}
 	var shown []string
 	for _, arg := range inv.Args {
 		text := roles[arg.Role] + ":" + arg.Name
@@ -61,9 +61,9 @@ func TestRead(t *testing.T) {
 		{`mlir-opt --listed x`, `own:listed in:=x?`},
 		{`mlir-opt --listed x y`, `own:listed=x? in:=y`},
 		{`mlir-opt --listed -5 --other "-- a"`, `own:listed=-5? unknown:other=-- a?`},
-		{`new-opt --target cuda --mine a.mlir`, `unknown:target=cuda? pass:mine? in:=a.mlir?`},
-		{`new-opt --target=cuda -p x --verify-each=0`, `unknown:target=cuda pipeline:p=x own:verify-each=0`},
-		{`opt-19 -S -O2 -passes gvn a.ll -mtriple x`, `own:S pass:O2 pipeline:passes=gvn in:=a.ll own:mtriple=x`},
+		{`new-opt --target cuda --mine a.mlir`, `own:target=cuda? unknown:mine in:=a.mlir?`},
+		{`new-opt --target=cuda -p x --verify-each=0`, `own:target=cuda? pipeline:p=x own:verify-each=0`},
+		{`opt-19 -S -O2 -passes gvn a.ll -mtriple x`, `own:S level:O2 pipeline:passes=gvn in:=a.ll own:mtriple=x`},
 		{`llc -O3 -O 2 -O=1 -I inc a.ll`, `own:O=3 own:O=2 own:O=1 own:I=inc in:=a.ll`},
 		{`mlir-translate --mlir-to-llvmir a -p=x`, `own:mlir-to-llvmir in:=a unknown:p=x`},
 		{`driver -p=x --pass-pipeline=y`, `unknown:p=x pipeline:pass-pipeline=y`},
@@ -73,6 +73,47 @@ func TestRead(t *testing.T) {
 			t.Errorf("%s\n got %s\nwant %s", c.line, got, c.want)
 		}
 		checkPlaces(t, inv)
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for line, want := range map[string]string{
+		`mlir-opt a.mlir --cse --tile=size=4 -o b`:     "",
+		`mlir-opt a.mlir --cse -o`:                     "`-o` needs a value",
+		`mlir-opt a.mlir -p`:                           "`-p` needs a value",
+		`mlir-opt a.mlir b.mlir --cse`:                 "`b.mlir` is neither a flag nor the one input",
+		`mlir-opt --tile=a=1 b=2`:                      "`b=2` is neither a flag nor the one input",
+		`mlir-opt --cse b=2.mlir`:                      "",
+		`mlir-opt -- --cse`:                            "`--cse` is neither a flag nor the one input",
+		`mlir-opt --cse --tile -p x`:                   "`--cse` cannot be mixed with --pass-pipeline",
+		`mlir-opt --mlir-timng -p x`:                   "unknown flag `--mlir-timng`",
+		`mlir-opt --load-pass-plugin a.so --mine -p x`: "",
+		`new-opt --mine -p x`:                          "",
+		`opt -O2 -O2`:                                  "",
+		`opt -O1 -O2`:                                  "opt takes only one level, but is given `-O1` and `-O2`",
+		`opt -O2 -passes=gvn`:                          "`-O2` cannot be mixed with -passes",
+		`opt -O2 -verify-eahc`:                         "unknown flag `-verify-eahc`",
+		`llc -O2 -something -passes=x`:                 "",
+	} {
+		var messages []string
+		for _, fault := range read(line).Faults() {
+			messages = append(messages, fault.Message)
+		}
+		if got := strings.Join(messages, "; "); got != want {
+			t.Errorf("%s\n got %s\nwant %s", line, got, want)
+		}
+	}
+}
+
+func TestEffects(t *testing.T) {
+	inv := read(`opt --load a.so -lto-stats-file=s -split-dwarf-output=d -S -my-dot-file=x -passes=gvn -o out`)
+	for effect, want := range map[cmdline.Effect]string{
+		cmdline.WritesFile:  `opt --load a.so -S -passes=gvn`,
+		cmdline.LoadsPlugin: `opt -lto-stats-file=s -split-dwarf-output=d -S -my-dot-file=x -passes=gvn -o out`,
+	} {
+		if got := strings.Join(inv.WithoutEffects(effect).Command(), " "); got != want {
+			t.Errorf("\n got %s\nwant %s", got, want)
+		}
 	}
 }
 

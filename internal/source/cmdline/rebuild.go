@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// WithPipeline returns a copy that runs text in place of every Pipeline and Pass
-// flag. Unknown flags stay.
+// WithPipeline returns a copy that runs text in place of every Pipeline, Level and
+// Pass flag. Unknown flags stay.
 func (inv *Invocation) WithPipeline(text string) *Invocation {
 	flag := inv.Family.PipelineFlag() + "=" + text
-	return inv.Without(hasRole(Pipeline, Pass)).withFlag(Pipeline, flag)
+	return inv.Without(hasRole(Pipeline, Level, Pass)).withFlag(Pipeline, flag)
 }
 
 // WithOutput returns a copy that writes to path; "-" is standard output.
@@ -51,6 +51,11 @@ func (inv *Invocation) WithoutFlags(names ...string) *Invocation {
 	return inv.Without(func(arg Arg) bool { return arg.Name != "" && slices.Contains(names, arg.Name) })
 }
 
+// WithoutEffects returns a copy without the flags that have any of the effects.
+func (inv *Invocation) WithoutEffects(effects Effect) *Invocation {
+	return inv.Without(func(arg Arg) bool { return arg.Effects().Has(effects) })
+}
+
 // Without returns a copy without the arguments for which drop is true.
 func (inv *Invocation) Without(drop func(Arg) bool) *Invocation {
 	out := inv.empty()
@@ -89,7 +94,7 @@ func (inv *Invocation) withFlag(role Role, word string) *Invocation {
 }
 
 func (inv *Invocation) empty() *Invocation {
-	return &Invocation{Program: inv.Program, Family: inv.Family}
+	return &Invocation{Program: inv.Program, Family: inv.Family, tool: inv.tool}
 }
 
 // add appends an argument with its words, and gives it their new indexes.

@@ -1,53 +1,13 @@
 package cmdline
 
 import (
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
+	"github.com/pipeopt/pipeopt/internal/model"
 )
-
-// Family is a group of programs that have the same flags.
-type Family uint8
-
-// The families of tools.
-const (
-	Other     Family = iota // only -o and --pass-pipeline are known
-	MLIROpt                 // mlir-opt and the tools built on it
-	Translate               // mlir-translate and the tools built on it
-	Opt                     // LLVM's opt
-	LLC
-)
-
-// BaseName returns a program's name without its folder and ".exe".
-func BaseName(program string) string {
-	name := program[strings.LastIndexAny(program, `/\`)+1:]
-	return strings.TrimSuffix(name, ".exe")
-}
-
-// Stem returns a program's name without its folder, ".exe" and version, so
-// "mlir-opt" for "/usr/bin/mlir-opt-22".
-func Stem(program string) string {
-	name := BaseName(program)
-	if stem, ok := strings.CutSuffix(strings.TrimRight(name, "0123456789."), "-"); ok {
-		return stem
-	}
-	return name
-}
-
-// FamilyOf guesses a program's family from its name.
-func FamilyOf(program string) Family {
-	stem := strings.ReplaceAll(Stem(program), "_", "-")
-	switch {
-	case stem == "opt" || stem == "llvm-opt":
-		return Opt
-	case stem == "llc":
-		return LLC
-	case strings.HasSuffix(stem, "-opt"):
-		return MLIROpt
-	case strings.HasSuffix(stem, "-translate"):
-		return Translate
-	}
-	return Other
-}
 
 // Kind says how a flag takes its value.
 type Kind uint8
@@ -67,36 +27,53 @@ type Tool struct {
 
 	// IsPass, if not nil, reports whether a flag of that name adds passes.
 	IsPass func(name string) bool
-	// Flags names the tool's other flags, without dashes and sorted, as a catalog does.
-	Flags []string
-	// Kinds names further flags, or says how some of Flags take their values.
-	Kinds map[string]Kind
+	// Flags has the tool's other flags, without dashes, as a catalog lists them.
+	Flags map[string]Kind
+	// MayHave, if not nil, reports whether the tool may have a flag that is not known.
+	MayHave func(name string) bool
+	// Passes, if not nil, makes for better messages.
+	Passes model.Table
+}
 
-	// UnknownArePasses takes a flag that is not known for a pass, unless it has
-	// taken the next word or stands beside a Pipeline flag, as no pass can.
-	UnknownArePasses bool
+// Any is the MayHave of a tool that no catalog describes in full.
+func Any(string) bool { return true }
+
+// InOtherBuild is the MayHave of a tool that may be another build than its catalog's.
+// A flag that is a slip for a known one is not taken for that build's.
+func (t Tool) InOtherBuild(name string) bool {
+	return familyTraits[t.Family].buildsDiffer && suggest.Slip(name, t.names()) == ""
+}
+
+// names returns those of the flags and the passes that are known, sorted.
+func (t Tool) names() []string {
+	known := slices.Collect(maps.Keys(t.Flags))
+	for _, r := range flagTable {
+		if r.of.has(t.Family) {
+			known = append(known, r.names...)
+		}
+	}
+	if t.Passes != nil {
+		known = append(known, model.Offered(t.Passes)...)
+	}
+	slices.Sort(known)
+	return known
 }
 
 // Lookup returns the role of the flag of that name, and how it takes its value.
 func (t Tool) Lookup(name string) (Role, Kind) {
+	builtIn, isBuiltIn := t.Family.rowOf(name)
+	if isBuiltIn && builtIn.role != Own {
+		return builtIn.role, builtIn.kind
+	}
+	listed, isListed := t.Flags[name]
+	isOwn := isBuiltIn || isListed
+	traits := familyTraits[t.Family]
+	mayBePass := traits.passFlags && t.IsPass != nil && (!isOwn || !traits.ownFlagsFirst)
 	switch {
-	case name == "o":
-		return Output, Valued
-	case t.Family.isPipelineFlag(name):
-		return Pipeline, Valued
-	case t.Family == Opt && slices.Contains(optLevels, name):
+	case mayBePass && t.IsPass(name):
 		return Pass, Switch
-	case t.IsPass != nil && t.IsPass(name):
-		return Pass, Switch
-	}
-	if kind, found := t.Kinds[name]; found {
-		return Own, kind
-	}
-	if kind, found := t.Family.kindOf(name); found {
-		return Own, kind
-	}
-	if _, found := slices.BinarySearch(t.Flags, name); found {
-		return Own, Unsure
+	case isOwn:
+		return Own, cmp.Or(listed, builtIn.kind)
 	}
 	return Unknown, Unsure
 }
@@ -124,7 +101,7 @@ func (t Tool) identify(arg Arg, word string) (Arg, Kind) {
 func (t Tool) prefixOf(arg Arg) string {
 	const longestPrefix = 128 // far above any flag's name
 	for length := min(len(arg.Name), longestPrefix); length > 0; length-- {
-		if name := arg.Name[:length]; t.Kinds[name] == Prefix {
+		if name := arg.Name[:length]; t.Flags[name] == Prefix {
 			return name
 		}
 	}

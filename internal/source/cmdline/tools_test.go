@@ -3,6 +3,7 @@ package cmdline
 import (
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -33,9 +34,14 @@ func TestBuiltInFlagsAgreeWithTheTools(t *testing.T) {
 				return string(out)
 			}
 			var args, switches, valued []string
-			for _, set := range FamilyOf(name).flagSets() {
-				switches = slices.Concat(switches, set.switches)
-				valued = slices.Concat(valued, set.valued, set.prefixes)
+			for _, r := range flagTable {
+				switch {
+				case !r.of.has(FamilyOf(name)):
+				case r.kind == Switch:
+					switches = append(switches, r.names...)
+				default:
+					valued = append(valued, r.names...)
+				}
 			}
 			all := slices.DeleteFunc(slices.Concat(switches, valued), notAsked.MatchString)
 			for _, flag := range all {
@@ -79,6 +85,16 @@ func TestResponseFilesAgreeWithTheTool(t *testing.T) {
 		out, err := cmd.CombinedOutput()
 		if want := "module {\n}\n\n" + marker.Value + "\nmodule {\n}\n\n"; err != nil || string(out) != want {
 			t.Errorf("%q: the tool prints %q (%v), want %q", text, out, err, want)
+		}
+	}
+}
+
+func TestPatternsAreWellFormed(t *testing.T) {
+	for _, r := range slices.Concat(flagTable, passTable) {
+		for _, pattern := range r.names {
+			if _, err := path.Match(pattern, ""); err != nil || r.of != none && strings.Contains(pattern, "*") {
+				t.Errorf("%s: %v", pattern, err)
+			}
 		}
 	}
 }

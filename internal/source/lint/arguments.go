@@ -2,11 +2,9 @@ package lint
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
-	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 )
@@ -14,23 +12,21 @@ import (
 // invocation is a command as its tool reads it, with the words as the file has them.
 type invocation struct {
 	*cmdline.Invocation
-	item extract.Item
+	item   extract.Item
+	reader cmdline.Tool
 }
 
-// readCommand sorts the arguments of a command. passes is the tool that judges it,
-// or else the standard one, whose passes most other tools have too.
-func readCommand(item extract.Item, passes *tool, family cmdline.Family) invocation {
+// readCommand sorts the arguments of a command. t is the tool that judges it, or else
+// the standard one, whose passes most other tools have too.
+func readCommand(item extract.Item, t *tool, reader cmdline.Tool) invocation {
 	words := make([]string, len(item.Args))
 	for i, word := range item.Args {
 		words[i] = word.String()
 	}
-	reader := passes.reader
-	if family != reader.Family {
-		reader = cmdline.Tool{Family: family}
-	}
-	inv := invocation{reader.Read(item.Text.String(), words), item}
+	inv := invocation{reader.Read(item.Text.String(), words), item, reader}
 	for i, arg := range inv.Args {
-		if arg.Role == cmdline.Unknown && passes.matchesOwnFlag(arg.Name) && !passes.hasLost(arg.Name) {
+		inv.Args[i].Vague = item.Args[arg.Index].Vague
+		if arg.Role == cmdline.Unknown && t.matchesOwnFlag(arg.Name) {
 			inv.Args[i].Role = cmdline.Own
 		}
 	}
@@ -80,7 +76,11 @@ func (inv invocation) vague() (extract.Word, bool) {
 			if isComputedPath(arg.Value, inputs == 1 && !inv.item.HasStdin) {
 				continue
 			}
-		case cmdline.Output, cmdline.Own, cmdline.Separator:
+		case cmdline.Own:
+			if !arg.Guessed || !strings.ContainsAny(arg.Name, "$%") { // else it may be any flag
+				continue
+			}
+		case cmdline.Output, cmdline.Separator:
 			continue
 		}
 		if word.Vague {
@@ -101,45 +101,6 @@ func isComputedPath(word string, alone bool) bool {
 	return strings.Contains(word, "/") || path.Ext(word) != "" || alone && !flagsVariable().MatchString(word)
 }
 
-var optionLike = lazy.Regexp(`^[a-zA-Z][\w-]*=`)
-
-// isFlagAsInput reports whether an input, which then follows "--", looks like a flag.
-func isFlagAsInput(word string) bool {
-	flag, isFlag := cmdline.SplitFlag(word)
-	return isFlag && path.Ext(flag.Name) == ""
-}
-
-// stray returns a word that the tool takes for a file although it cannot be meant
-// as one: a flag after "--", an option that a missing quote has cut off from its
-// pass, or a second input.
-func (inv invocation) stray(passes model.Table) (extract.Word, bool) {
-	var lastPass *model.Entry
-	var inputs []extract.Word
-	for _, arg := range inv.Args {
-		if arg.Role == cmdline.Pass {
-			lastPass = passes.Lookup(arg.Name)
-		}
-		if arg.Role != cmdline.Input || arg.Guessed {
-			continue
-		}
-		word := inv.item.Args[arg.Index]
-		isOption := lastPass != nil && (optionLike().MatchString(arg.Value) || lastPass.Lookup(arg.Value) != nil && inv.item.HasStdin)
-		if isFlagAsInput(arg.Value) || isOption {
-			return word, true
-		}
-		inputs = append(inputs, word)
-	}
-	if len(inputs) < 2 || slices.ContainsFunc(inputs, func(word extract.Word) bool { return word.Vague }) {
-		return extract.Word{}, false
-	}
-	for _, word := range slices.Backward(inputs) {
-		if strings.IndexAny(word.String(), "-@") != 0 && !strings.Contains(word.String(), "%") {
-			return word, true
-		}
-	}
-	return extract.Word{}, false
-}
-
 var optionStart = lazy.Regexp(`^\s*["'{]?[a-zA-Z_][\w-]*["'}]?(?:[\s=]|$)`)
 
 // isNoOptions reports whether a flag's value, such as a number or a path, cannot be
@@ -151,17 +112,16 @@ func isNoOptions(arg cmdline.Arg) bool {
 	return arg.Value == "true" || arg.Value == "false" || !optionStart().MatchString(arg.Value)
 }
 
-// passWords returns the words that make up the pipeline, as far as they are
-// known. A flag that is not known counts, unless it can only be the tool's own.
+// passWords returns the words that make up the pipeline, as far as they are known. If
+// the tool may have more flags, one is not worth judging whose value fits no pass.
 func (inv invocation) passWords(toolHasMore bool) []extract.Word {
-	_, whole := inv.Last(cmdline.Pipeline)
 	var words []extract.Word
-	for _, arg := range inv.All(cmdline.Pipeline, cmdline.Pass, cmdline.Unknown) {
+	for _, arg := range inv.Passes() {
 		word := inv.item.Args[arg.Index]
 		switch {
 		case arg.Role == cmdline.Pipeline:
 			words = append(words, inv.item.Args[arg.Index:arg.ValueIndex+1]...)
-		case arg.Role == cmdline.Unknown && toolHasMore && (whole || isNoOptions(arg)):
+		case arg.Role == cmdline.Unknown && toolHasMore && isNoOptions(arg):
 		case !word.Vague:
 			words = append(words, word)
 		case !strings.ContainsAny(arg.Name, "$%"): // its name can still be checked

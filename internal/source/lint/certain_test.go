@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/cli/builtin"
 	"github.com/pipeopt/pipeopt/passes/llvm"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -15,7 +16,7 @@ const withheld = ""
 type mendCase struct{ name, text, want string }
 
 func optConfig(t *testing.T) Config {
-	return Config{Release: release(t, "llvm-22", llvm.V22()), Chosen: true}
+	return Config{Release: builtin.Release("llvm-22", llvm.V22()), Chosen: true}
 }
 
 // expectMends checks what files become, and that reports offer an edit only for those that change.

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,9 +9,9 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
-	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -23,17 +24,9 @@ func computed(word extract.Word) *doubt {
 // command checks one command, if it runs a pipeline.
 func (f *file) command(item extract.Item) {
 	name := programName(item.Text.String())
-	t := f.setup.toolFor(name)
-	var inv invocation
-	switch {
-	case t != nil:
-		inv = readCommand(item, t, t.reader.Family)
-		f.runsTool(t)
-	case isOptTool(name):
-		inv = readCommand(item, f.setup.standard, cmdline.MLIROpt)
-	default:
-		inv = readCommand(item, f.setup.standard, cmdline.FamilyOf(name))
-	}
+	t := f.toolFor(name)
+	f.runsTool(t)
+	inv := readCommand(item, cmp.Or(t, f.setup.standard), f.readerFor(name, t))
 	if item.MayGrow && inv.awaitsValue() {
 		f.command(item.Grown())
 		return
@@ -50,10 +43,27 @@ func (f *file) command(item extract.Item) {
 	case why == nil:
 		f.judgeCommand(inv, t, nil)
 	case t != nil && why.reason == Substitution && (!hasSpec || !inv.value(spec).Vague):
-		f.judgeCommand(inv, t, why)
+		inv.reader.MayHave = cmdline.Any // what is computed may be a plug-in
+		f.judgeCommand(readCommand(item, t, inv.reader), t, why)
 	default:
 		f.skipCommand(inv, why)
 	}
+}
+
+// readerFor returns how to read the commands of a program. t is its tool, or nil.
+func (f *file) readerFor(program string, t *tool) cmdline.Tool {
+	if t != nil {
+		return f.readerOf(t, program)
+	}
+	family := cmdline.FamilyOf(program)
+	if isOptTool(program) {
+		family = cmdline.MLIROpt
+		if standard := f.readerOf(f.setup.standard, program); standard.Family == family {
+			standard.MayHave = nil // its commands are counted even if no pass in them is known
+			return standard
+		}
+	}
+	return cmdline.Tool{Family: family}
 }
 
 // holdsPipeline tells the commands that run passes from FileCheck and the like.
@@ -63,8 +73,8 @@ func (f *file) holdsPipeline(inv invocation, t *tool) bool {
 	}
 	if t != nil && t.Catalog != nil || inv.Family == cmdline.MLIROpt {
 		_, vague := inv.vague()
-		hidesFlag := slices.ContainsFunc(inv.All(cmdline.Input), func(arg cmdline.Arg) bool { return isFlagAsInput(arg.Value) })
-		return vague || hidesFlag || inv.All(cmdline.Pass, cmdline.Unknown) != nil
+		hidesFlag := slices.ContainsFunc(inv.All(cmdline.Input), cmdline.Arg.LooksLikeFlag)
+		return vague || hidesFlag || inv.Passes() != nil
 	}
 	if !inv.item.Text.Vague || !strings.ContainsAny(cmdline.BaseName(inv.Program), "%$") {
 		return false
@@ -89,7 +99,7 @@ func (f *file) doubtAbout(inv invocation, t *tool) *doubt {
 		return computed(program)
 	case t == nil:
 		return &doubt{OtherTool, printable.Quote(name) + " is not the tool of " + f.setup.standard.Name}
-	case inv.has("load-pass-plugin") || inv.has("load-dialect-plugin") || inv.has("load"):
+	case len(inv.Having(cmdline.LoadsPlugin)) > 0:
 		return &doubt{Plugin, "the command loads a plugin"}
 	case vague:
 		return computed(word)
@@ -99,9 +109,8 @@ func (f *file) doubtAbout(inv invocation, t *tool) *doubt {
 
 // subjectOf returns the pipeline of a command, with all its words as one text.
 func subjectOf(inv invocation, t *tool, words []extract.Word) subject {
-	_, whole := inv.Last(cmdline.Pipeline)
-	_, listed := slices.BinarySearch(t.reader.Flags, "no-implicit-module")
-	s := subject{tool: t, releases: t.real, strict: t.Catalog != nil, nested: !whole, words: words}
+	_, listed := inv.reader.Flags["no-implicit-module"]
+	s := subject{tool: t, releases: t.real, strict: t.Catalog != nil, nested: !inv.HasWholePipeline(), words: words}
 	s.ownRoot = !listed || inv.On("no-implicit-module")
 	s.expectsErrors = inv.has("verify-diagnostics")
 	texts := make([]origin.Text, len(words))
@@ -116,17 +125,15 @@ func subjectOf(inv invocation, t *tool, words []extract.Word) subject {
 // judgeCommand checks a command of a known tool. With a doubt, some of its words
 // are not known, and only what is wrong whatever they stand for is reported.
 func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
-	if t.IsLLVM() {
-		f.judgeOpt(inv, t, why)
+	if faults := inv.WordFaults(); faults != nil && why == nil && t.Catalog != nil {
+		word := inv.item.Args[faults[0].Arg.Index]
+		d := failure(report.Span{End: word.Len()}, report.BadFlag, faults[0].Message)
+		d.Hint = faults[0].Hint
+		f.conclude(word.Text, []diag.Diagnostic{d}, nil)
 		return
 	}
-	if stray, found := inv.stray(model.TableOf(t.real.to)); found && why == nil && t.Catalog != nil {
-		d := failure(report.Span{End: stray.Len()}, report.BadFlag, "the tool takes "+printable.Quote(stray.String())+" for an input file")
-		d.Hint = `a pass's options need quotes, as in --pass="a=1 b=2", and the tool reads one input`
-		if strings.HasPrefix(stray.String(), "-") {
-			d.Hint = "every word after `--` is an input; remove the `--`"
-		}
-		f.conclude(stray.Text, []diag.Diagnostic{d}, nil)
+	if unlisted := inv.unlistedPass(); unlisted != "" {
+		f.conclude(inv.item.Text.Text, nil, cmp.Or(why, &doubt{UnknownPass, printable.Quote(unlisted) + " is not in " + t.Name}))
 		return
 	}
 	lenient := why != nil || t.allowUnknown
@@ -138,12 +145,33 @@ func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
 		return
 	}
 	s := subjectOf(inv, t, words)
-	s.lenient = lenient
+	s.lenient = lenient || t.mayLackPassIn(s.text.String())
 	s.partial = why
 	if why != nil {
 		s.start = inv.item.Text.Text
 	}
 	f.judge(s)
+}
+
+// unlistedPass returns a flag that may add a pass which no catalog lists, or "". With
+// such a pass of a target, opt takes the flags of all others too.
+func (inv invocation) unlistedPass() string {
+	if inv.HasWholePipeline() {
+		return ""
+	}
+	for _, arg := range inv.All(cmdline.Unknown) {
+		if inv.reader.InOtherBuild(arg.Name) {
+			return "-" + arg.Name
+		}
+	}
+	return ""
+}
+
+// mayLackPassIn reports whether text names a pass that the tool may have although no catalog lists it.
+func (t *tool) mayLackPassIn(text string) bool {
+	language := t.Language()
+	names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" =,()<>", r) })
+	return slices.ContainsFunc(names, func(name string) bool { return language.MayLack(t.real.to, name) })
 }
 
 // skipCommand counts a command as skipped, unless its pipeline text is malformed.
@@ -159,7 +187,7 @@ func (f *file) skipCommand(inv invocation, why *doubt) {
 	case spec.Name == "p" && why.reason == OtherTool && inv.Family == cmdline.MLIROpt: // xDSL's has another syntax
 		f.conclude(program, nil, why)
 	default:
-		f.skip(program, why, inv.value(spec), inv.Family != cmdline.Opt && inv.Family != cmdline.LLC)
+		f.skip(program, why, inv.value(spec), inv.Family.Language())
 	}
 }
 
@@ -168,12 +196,14 @@ func (f *file) skipCommand(inv invocation, why *doubt) {
 func (f *file) warnOfLostPasses(inv invocation) {
 	t := f.setup.standard
 	name := programName(inv.Program)
-	words := inv.passWords(true)
+	inv.reader.MayHave = cmdline.Any
+	words := readCommand(inv.item, t, inv.reader).passWords(true)
 	// Another release of the catalog's own tool is not part of the upgrade.
-	if t.upgrade == nil || words == nil || t.hasName(cmdline.Stem(name)) {
+	if t.upgrade == nil || words == nil || t.isFor(cmdline.Stem(name)) {
 		return
 	}
 	s := subjectOf(inv, t, words)
+	s.grammar = f.config.Grammar
 	lost := s.lostPasses()
 	for i, d := range lost {
 		lost[i] = removedPass(d.Pass, report.Span{Start: d.Start.Offset, End: d.End.Offset}, t, printable.Quote(name), d.Hint)
@@ -182,20 +212,20 @@ func (f *file) warnOfLostPasses(inv invocation) {
 }
 
 // skip counts what starts at start as skipped, unless its spec is malformed
-// whatever the names in it mean. Of a spec that is not all there, or that is not
-// for MLIR's parser, only the brackets are checked.
-func (f *file) skip(start origin.Text, why *doubt, spec extract.Word, forMLIR bool) {
+// whatever the names in it mean. Of a spec that is not all there, or whose language
+// needs a catalog, only the brackets are checked.
+func (f *file) skip(start origin.Text, why *doubt, spec extract.Word, language model.LanguageName) {
 	var found []diag.Diagnostic
 	// A variable may hold the closing bracket, as when a pipeline is built up in steps.
 	builtUp := spec.Vague && strings.Contains(spec.String(), "$")
 	if why.reason != ExpectedFailure && !builtUp {
 		codes := []report.Code{report.Unclosed}
-		if forMLIR && !spec.Vague {
+		if language == resolve.LanguageOf(nil).Name() && !spec.Vague {
 			codes = append(codes, report.Syntax, report.NotMLIR, report.Empty, report.BadAnchor)
 		}
-		_, err := f.nothing.Parse(spec.String(), pipeline.AllowUnknown(), pipeline.Strict())
+		_, err := f.parseAnyNames(spec.String(), resolve.Config{Strict: true})
 		if err != nil && why.reason == OtherTool { // one built on an early MLIR needs no outer anchor
-			_, err = f.nothing.Parse(spec.String(), pipeline.AllowUnknown(), pipeline.Strict(), pipeline.Anchor("builtin.module"))
+			_, err = f.parseAnyNames(spec.String(), resolve.Config{Strict: true, Anchor: "builtin.module"})
 		}
 		found = slices.DeleteFunc(errorsOf(err), func(d diag.Diagnostic) bool { return !slices.Contains(codes, d.Code) })
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -189,7 +190,7 @@ func (f *file) checkReproducer(item extract.Item) {
 		item.Reason = "this quote is never closed"
 		f.fail(item, report.Syntax, "a reproducer's pipeline is a string on one line")
 	case why != nil:
-		f.skip(text, why, item.Text, true)
+		f.skip(text, why, item.Text, model.MLIR)
 	default:
 		// Where a project has tools of its own, any of them may have written it.
 		s := subject{text: text, strict: true}
@@ -232,7 +233,7 @@ func (f *file) unreadableCommand(item extract.Item) {
 	for i := range words {
 		words[i] = strings.Trim(words[i], "();&|")
 	}
-	isTool := func(word string) bool { return f.setup.toolFor(word) != nil }
+	isTool := func(word string) bool { return f.toolFor(word) != nil }
 	suggestsPipeline := func(word string) bool {
 		return isTool(word) || isOptTool(word) || strings.Contains(word, "-pass-pipeline")
 	}

@@ -1,8 +1,11 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -95,4 +98,28 @@ func (f *file) report(d diag.Diagnostic, uses ...origin.Use) {
 		f.Summary.Warnings++
 	}
 	f.config.Report(d)
+}
+
+// reportLegacyFlags reports and removes the error, if there is one, whose edit turns
+// all the words of a command's pipeline into one.
+func (f *file) reportLegacyFlags(s subject, found []diag.Diagnostic) (rest []diag.Diagnostic, reported bool) {
+	at := slices.IndexFunc(found, func(d diag.Diagnostic) bool { return d.Code == report.LegacyFlags && !d.Edit.IsZero() })
+	if at < 0 {
+		return found, false
+	}
+	d := found[at]
+	inText := d.Edit
+	d.Edit = diag.Edit{}
+	s.text.Place(&d)
+	// Of a word in quotes, the quotes would be left.
+	if !slices.ContainsFunc(s.words, func(word extract.Word) bool { return !word.Bare }) {
+		texts := make([]origin.Text, len(s.words))
+		for i, word := range s.words {
+			texts[i] = word.Text
+		}
+		d.Edit = origin.Collapse(texts, inText.Text)
+	}
+	d.File = f.name
+	f.report(d, s.text.Uses(inText, d.Edit)...)
+	return slices.Delete(found, at, at+1), true
 }

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
+	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -49,7 +49,7 @@ func (u *upgradeCheck) changedJobs(s subject, before, after []*model.Node) []dia
 
 // keepsTheCode reports whether the passes that a job change adds are certain to restore
 // what the first of the given passes did.
-func keepsTheCode(job upgrade.JobChange, passes []use) bool {
+func keepsTheCode(job migration.JobChange, passes []use) bool {
 	first := passes[0]
 	if _, given := first.value("index-bitwidth"); given { // the added passes would need it too
 		return false

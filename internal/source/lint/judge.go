@@ -8,10 +8,12 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/front"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
-	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -25,7 +27,9 @@ type subject struct {
 	ownRoot bool        // the tool may not put a module around its input
 	anchor  string      // that it runs under, if it need not name one
 
-	passAdvice string // as in Config
+	// As in Config.
+	grammar    syntax.Grammar
+	passAdvice string
 
 	lenient    bool   // the tool may have passes that the catalog lacks
 	nearMisses bool   // such a pass raises a warning if it is spelt almost like a known one
@@ -40,35 +44,21 @@ type subject struct {
 }
 
 // parse returns the nodes of s, or nil if it is not valid.
-func (s subject) parse(registry *pipeline.Registry, with ...pipeline.ParseOption) ([]*model.Node, error) {
-	if s.strict {
-		with = append(with, pipeline.Strict())
-	}
-	if s.anchor != "" {
-		with = append(with, pipeline.Anchor(s.anchor))
-	}
-	var p *pipeline.Pipeline
-	var err error
+func (s subject) parse(passes model.Table, config resolve.Config) ([]*model.Node, error) {
+	config.Strict = s.strict
+	config.Anchor = s.anchor
+	reader := front.Reader{Grammar: s.grammar, Table: passes, Config: config}
 	if s.flags != nil {
-		p, err = registry.ParseFlags(s.flags, with...)
-	} else {
-		p, err = registry.Parse(s.text.String(), with...)
+		return reader.Flags(s.flags)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return model.NodesOf(p)
+	return reader.Spec(s.text.String())
 }
 
 // diagnose is parse with the warnings and the errors in one list.
-func (s subject) diagnose(registry *pipeline.Registry, allowUnknown bool) ([]*model.Node, []diag.Diagnostic) {
+func (s subject) diagnose(passes model.Table, allowUnknown bool) ([]*model.Node, []diag.Diagnostic) {
 	var found []diag.Diagnostic
-	with := []pipeline.ParseOption{pipeline.OnWarning(func(d diag.Diagnostic) { found = append(found, d) })}
-	with = append(with, func(config *resolve.Config) { config.PassAdvice = s.passAdvice })
-	if allowUnknown {
-		with = append(with, pipeline.AllowUnknown())
-	}
-	nodes, err := s.parse(registry, with...)
+	warn := func(d diag.Diagnostic) { found = append(found, d) }
+	nodes, err := s.parse(passes, resolve.Config{AllowUnknown: allowUnknown, PassAdvice: s.passAdvice, Warn: warn})
 	return nodes, append(found, errorsOf(err)...)
 }
 
@@ -85,7 +75,7 @@ func errorsOf(err error) []diag.Diagnostic {
 
 // judge checks a pipeline, reports what is wrong with it, and counts it.
 func (f *file) judge(s subject) {
-	s.passAdvice = f.config.PassAdvice
+	s.grammar, s.passAdvice = f.config.Grammar, f.config.PassAdvice
 	t := s.tool
 	nodes, raised, why := f.resolve(s)
 	var found []diag.Diagnostic
@@ -148,12 +138,12 @@ func (f *file) applies(d diag.Diagnostic, s subject) bool {
 func dependsOnTheRest(code report.Code) bool {
 	return slices.Contains([]report.Code{
 		report.Unschedulable, report.OuterAnchor, report.ChangedDefault, report.ChangedNesting, report.ChangedJob,
-		report.Required, report.Invalid,
+		report.Required, report.Invalid, report.LegacyFlags,
 	}, code)
 }
 
 // finish improves a diagnostic's hint, and drops an edit that a command cannot take.
-func (s subject) finish(d *diag.Diagnostic, advise func(diag.Diagnostic, Release) diag.Diagnostic) {
+func (s subject) finish(d *diag.Diagnostic, advise func(diag.Diagnostic, release.Release) diag.Diagnostic) {
 	if advise != nil && !s.tool.wasKnown(*d) {
 		*d = advise(*d, s.tool.Release)
 	}

@@ -3,38 +3,36 @@
 package lint
 
 import (
-	"github.com/pipeopt/pipeopt/pipeline"
-	"github.com/pipeopt/pipeopt/pipeline/catalog"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/front"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-// Release is a set of passes to judge by.
-type Release struct {
-	Name     string
-	Catalog  *catalog.Catalog   // nil in a program that has only a registry
-	Registry *pipeline.Registry // for .pipeline files: the catalog, and what Go declares
-}
-
 // Config says how to check, and where the findings go. It outranks project files.
 type Config struct {
-	Release
-	Chosen       bool     // the user has named Release, which is otherwise a default
-	From         *Release // if not nil, the release that the files were written for
-	Programs     []string // further names of Release's tool
+	Grammar syntax.Grammar
+
+	Release  release.Release
+	Chosen   bool             // a flag has named Release, so a project file does not replace it
+	Selected bool             // Release is no mere default, so no other catalog stands in for it
+	From     *release.Release // if not nil, the release that the files were written for
+	Programs []string         // further names of Release's tool
+
 	AllowUnknown bool
 	PassAdvice   string // the hint for an unknown pass that resembles no other; optional
 
-	// Load returns a catalog that a project file names, by its path or as one of
-	// Builtin. Without Load, project files are not read.
-	Load    func(name string) (Release, error)
-	Builtin []string // oldest first
+	// Shelf has the other catalogs. If it cannot open any, project files are not read.
+	Shelf *release.Shelf
 
 	// Mend, if not nil, is given each file that certain edits change. If it
 	// returns true, the file counts as changed and what is left in it is reported.
 	Mend func(Mended) (applied bool, err error)
 
 	Silenced func(diag.Diagnostic) bool
-	Advise   func(diag.Diagnostic, Release) diag.Diagnostic // may improve a hint; optional
+	Advise   func(diag.Diagnostic, release.Release) diag.Diagnostic // may improve a hint; optional
 	Report   func(diag.Diagnostic)
 	Skip     func(Skip)
 }
@@ -82,9 +80,7 @@ type Checker struct {
 	Summary Summary
 
 	config  Config
-	nothing *pipeline.Registry
 	setups  map[string]*setup // by the path of their project file, or ""
-	loaded  map[string]Release
 	visited map[string]bool
 
 	unknownNames int // that have been given a suggestion
@@ -92,13 +88,11 @@ type Checker struct {
 
 // New returns a Checker that has seen no file.
 func New(config Config) *Checker {
-	return &Checker{
-		config: config, nothing: registryOf(),
-		setups: map[string]*setup{}, loaded: map[string]Release{}, visited: map[string]bool{},
-	}
+	return &Checker{config: config, setups: map[string]*setup{}, visited: map[string]bool{}}
 }
 
-func registryOf(catalogs ...pipeline.Source) *pipeline.Registry {
-	registry, _ := pipeline.NewRegistry(catalogs...) // only Go declarations can clash
-	return registry
+// parseAnyNames reads text with no catalog, so that only its syntax can be wrong.
+func (c *Checker) parseAnyNames(text string, config resolve.Config) ([]*model.Node, error) {
+	config.AllowUnknown = true
+	return front.Reader{Grammar: c.config.Grammar, Table: model.Declared{}, Config: config}.Spec(text)
 }

@@ -8,20 +8,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/passes"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/cli/builtin"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/passes/mlir"
+	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
-
-func release(t testing.TB, name string, c *catalog.Catalog) Release {
-	t.Helper()
-	registry, err := passes.NewRegistry(c)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return Release{name, c, registry}
-}
 
 // recorder is a Checker that keeps its findings.
 type recorder struct {
@@ -32,19 +26,11 @@ type recorder struct {
 
 func record(t testing.TB, config Config) *recorder {
 	r := &recorder{}
-	if config.Catalog == nil {
-		config.Release = release(t, "mlir-22", mlir.V22())
-	}
-	config.Builtin = mlir.Names()
-	config.Load = func(name string) (Release, error) {
-		if builtin, ok := mlir.Lookup(name); ok {
-			return release(t, name, builtin), nil
-		}
-		loaded, err := catalog.Load(name)
-		if err != nil {
-			return Release{}, err
-		}
-		return release(t, name, loaded), nil
+	config.Grammar = syntax.GrammarOf(pipeline.Registry{})
+	config.Shelf = builtin.Shelf()
+	config.Selected = config.Release.Passes != nil
+	if !config.Selected {
+		config.Release = builtin.Release("mlir-22", mlir.V22())
 	}
 	config.Silenced = func(diag.Diagnostic) bool { return false }
 	config.Skip = func(s Skip) { r.sketch = append(r.sketch, "skip "+string(s.Reason)) }
@@ -89,7 +75,7 @@ var runCases = []struct{ line, want string }{
 	{"mlir-opt -cse in.mlir", "pass"},
 	{"mlir-opt %s -cse -pass-pipeline='builtin.module(cse)'", "bad-flag@pass-pipeline"},
 	{"mlir-opt %s -pass-pipeline='any(cse)' -p='any(sccp)'", "dropped-pipeline@pass-pipeline, pass"},
-	{"mlir-opt %s -pass-pipeline", "empty@"},
+	{"mlir-opt %s -pass-pipeline", "bad-flag@pass-pipeline"},
 	{"mlir-opt %s -transform-preload-library=transform-library-paths=%p/a.mlir -o %{out}", "pass"},
 
 	// Only what the tool takes.
@@ -116,7 +102,8 @@ var runCases = []struct{ line, want string }{
 	{"mlir-opt %s -p 'builtin.module(%{x}'", "unclosed-bracket@("},
 	{"%{compile} | %mlir_opt -x | %tool -cse", "skip substitution, skip substitution, skip substitution"},
 	{"mlir-opt %s --load-pass-plugin=%libs/a.so -mine", "skip plugin"},
-	{"foo-opt %s -mine | %build/bar -pass-pipeline='a,b' | mlir-opt-19 -x", "skip other-tool, skip other-tool, skip other-tool"},
+	{"foo-opt %s -mine | %build/bar -pass-pipeline='a,b' | mlir-opt-16 -x", "skip other-tool, skip other-tool, skip other-tool"},
+	{"mlir-opt-19 -x | mlir-opt-19 -finalizing-bufferize | opt-19 -passes=tlshoist | opt-22 -O1 -O2", "unknown-pass@x, bad-flag@-O2, pass, pass"},
 	{"foo-opt %s -pass-pipeline='any()' | opt -passes='a<b;c>'", "skip other-tool, skip other-tool"},
 	{"foo-opt %s -pass-pipeline='any(a b)'", "syntax@b"},
 	{"opt -passes='function(a'", "unclosed-bracket@("},
@@ -155,8 +142,8 @@ func TestPipelineFiles(t *testing.T) {
 	expect(t, Config{AllowUnknown: true}, "a.pipeline", "cse{x},mine", "unknown-option@x")
 }
 
-func catalogOf(t *testing.T, name, program, entries string) Release {
-	return release(t, name, catalog.MustParse(`{"format": 1, "tool": "`+name+`", `+program+` "passes": [`+entries+`]}`))
+func catalogOf(t *testing.T, name, program, entries string) release.Release {
+	return builtin.Release(name, catalog.MustParse(`{"format": 1, "tool": "`+name+`", `+program+` "passes": [`+entries+`]}`))
 }
 
 func TestPrograms(t *testing.T) {
@@ -232,7 +219,7 @@ func FuzzCheck(f *testing.F) {
 		f.Add("// RUN: "+c.line, false)
 	}
 	f.Add("builtin.module(\n  affine-data-copy-generate, // a\n  inline{op-pipelines=a.b(cse)})", true)
-	old := release(f, "mlir-19", mlir.V19())
+	old := builtin.Release("mlir-19", mlir.V19())
 	shared := record(f, Config{From: &old})
 	f.Fuzz(func(t *testing.T, text string, isSpec bool) {
 		text = " " + strings.NewReplacer("\r", "", "\x00", "").Replace(text) // no byte-order mark

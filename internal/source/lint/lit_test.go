@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/cli/builtin"
 	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 )
@@ -47,7 +48,7 @@ func TestLitDirectives(t *testing.T) {
 		expect(t, Config{}, "a.mlir", litTest(c.test), c.want)
 	}
 	expect(t, Config{}, "a.mlir", litTest("RUN: opt -p instcombine | xdsl-opt -p 'a,mlir-opt[b,c]'"), "skip other-tool, skip other-tool")
-	expect(t, Config{Release: release(t, "mlir-19", mlir.V19())}, "a.mlir", litTest("RUN: mlir-opt -cse -o %T/a"), "pass")
+	expect(t, Config{Release: builtin.Release("mlir-19", mlir.V19())}, "a.mlir", litTest("RUN: mlir-opt -cse -o %T/a"), "pass")
 	expect(t, Config{}, "a.c", "// RUN: cc %s\n// DEFINE: anything", "")
 
 	prefixed := catalogOf(t, "a", `"flags": ["I", "O"],`, `{"name": "cse"}`)

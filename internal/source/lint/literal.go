@@ -1,12 +1,16 @@
 package lint
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
-	"github.com/pipeopt/pipeopt/pipeline"
 )
+
+// literalLanguage is that of the strings which package extract finds in programs.
+const literalLanguage = model.MLIR
 
 // literal checks a string of a program that seems to hold a pipeline.
 func (f *file) literal(item extract.Item) {
@@ -21,7 +25,7 @@ func (f *file) literal(item extract.Item) {
 	}
 	// What is not known to reach the parser as it stands may be a template or a sample.
 	if !item.Parsed {
-		if _, err := f.nothing.Parse(text.String(), pipeline.AllowUnknown()); err != nil {
+		if _, err := f.parseAnyNames(text.String(), resolve.Config{}); err != nil {
 			f.conclude(text, nil, &doubt{Unsupported, "the string is not a whole pipeline"})
 			return
 		}
@@ -36,8 +40,8 @@ func (f *file) literal(item extract.Item) {
 		s.lenient = !item.Upstream || len(f.setup.declared) > 0
 		s.nearMisses = true
 	}
-	if s.tool.IsLLVM() {
-		f.conclude(text, nil, &doubt{OtherTool, "the string is for MLIR, and " + s.tool.Name + " is a catalog of LLVM's opt"})
+	if language := s.tool.Language().Name(); language != literalLanguage {
+		f.conclude(text, nil, &doubt{OtherTool, fmt.Sprintf("the string is for %s, and %s is a catalog of %s", literalLanguage, s.tool.Name, language)})
 		return
 	}
 	s.releases = s.tool.real
@@ -49,7 +53,7 @@ func (f *file) literal(item extract.Item) {
 // likeliestTool returns the first of the project's tools that knows the most of a
 // string's passes.
 func (f *file) likeliestTool(s subject) *tool {
-	nodes, _ := s.parse(f.nothing, pipeline.AllowUnknown())
+	nodes, _ := f.parseAnyNames(s.text.String(), resolve.Config{Strict: s.strict, Anchor: s.anchor})
 	best := f.setup.tools[0]
 	most := 0
 	for _, t := range f.setup.tools {

@@ -42,9 +42,9 @@ func (f *file) resolve(s subject) (nodes []*model.Node, found []diag.Diagnostic,
 			if why == nil {
 				why = &doubt{UnknownPass, printable.Quote(n.Name) + " is not in " + t.Name}
 			}
-			if migration, known := t.retired(n.Name); known && n.At.Start >= 0 {
+			if became, known := t.retired(n.Name); known && n.At.Start >= 0 {
 				added++
-				found = append(found, removedPass(n.Name, n.At, t, "the tool", migration.Hint()))
+				found = append(found, removedPass(n.Name, n.At, t, "the tool", became.Hint()))
 			} else if s.nearMisses && *unknownNames < mostSuggestions {
 				*unknownNames++
 				found = append(found, nearMiss(s, n)...)
@@ -82,7 +82,7 @@ func removedPass(name string, at report.Span, t *tool, program, hint string) dia
 // nearMiss warns of a pass that may be the project's own, but looks like a slip of the pen.
 func nearMiss(s subject, n *model.Node) []diag.Diagnostic {
 	limit := min(1+len(n.Name)/20, 2)
-	for _, name := range model.TableOf(s.to).Names() {
+	for _, name := range s.to.Names() {
 		if n.At.Start >= 0 && suggest.Distance(n.Name, name, limit) <= limit {
 			d := warning(n.At, report.NearMiss, printable.Quote(n.Name)+" is not in "+s.tool.Name)
 			d.Pass = n.Name
@@ -108,8 +108,8 @@ func (s subject) lostPasses() []diag.Diagnostic {
 	for _, d := range found {
 		if isUnknownPass(d) && t.hasLost(d.Pass) {
 			removed := unknownPass(d.Pass, report.Span{Start: d.Start.Offset, End: d.End.Offset})
-			if migration, known := t.retired(d.Pass); known { // a guess by spelling would mislead
-				removed.Hint = migration.Hint()
+			if became, known := t.retired(d.Pass); known { // a guess by spelling would mislead
+				removed.Hint = became.Hint()
 				removed.Edit = d.Edit
 			}
 			lost = append(lost, removed)
@@ -124,6 +124,6 @@ func (t *tool) wasKnown(d diag.Diagnostic) bool {
 	if t.from == nil {
 		return false
 	}
-	entry := model.TableOf(t.real.from).Lookup(d.Pass)
+	entry := t.real.from.Lookup(d.Pass)
 	return entry != nil && (d.Option == "" || entry.Lookup(d.Option) != nil)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/cli/builtin"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 )
 
@@ -51,7 +53,7 @@ func TestScripts(t *testing.T) {
 }
 
 func TestRemovedPasses(t *testing.T) {
-	old := release(t, "mlir-19", mlir.V19())
+	old := builtin.Release("mlir-19", mlir.V19())
 	upgrade := Config{From: &old}
 	expect(t, upgrade, "a.pipeline", "func.func(buffer-deallocation)", "unknown-pass@buffer-deallocation")
 	expect(t, upgrade, "a.pipeline", "buffer-deallocation,csx", "unknown-pass@buffer-deallocation, unknown-pass@csx")
@@ -167,12 +169,12 @@ allow-unknown = true
 }
 
 func TestRegistryAlone(t *testing.T) {
-	own := Release{Name: "cc", Registry: catalogOf(t, "a", "", `{"name": "fold"}`).Registry}
+	own := release.Release{Name: "cc", Passes: catalogOf(t, "a", "", `{"name": "fold"}`).Passes}
 	r := record(t, Config{})
 	config := r.config
 	config.Release = own
 	config.Programs = []string{"cc"}
-	config.Load = nil
+	config.Shelf = &release.Shelf{}
 	r.Checker = New(config)
 	r.Stream("a.sh", strings.NewReader("cc a b -O2 -p x\ncc a b -g --pass-pipeline=fold\ncc --pass-pipeline=fodl"))
 	if got := strings.Join(r.sketch, ", "); got != "unknown-pass@fodl" || r.Summary.Passed != 1 {

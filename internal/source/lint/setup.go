@@ -6,8 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
-	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/source/project"
 )
 
@@ -17,6 +16,9 @@ type setup struct {
 	standard *tool   // for .pipeline files and reproducers
 	tools    []*tool // the first that has a program's name judges it
 	declared []*tool // those of the project file
+
+	selected *release.Release // that of standard, unless it is a mere default
+	fitted   map[string]*tool // the answers of toolFor
 
 	// For string literals, which name no program. It is nil unless the user has
 	// left no doubt, since a project may link passes of its own into its code.
@@ -49,7 +51,7 @@ func (c *Checker) Standard(path string) Catalogs {
 // setupAt returns the setup for a file or a folder.
 func (c *Checker) setupAt(path string) (*setup, error) {
 	dir, err := filepath.Abs(path)
-	if err != nil || c.config.Load == nil {
+	if err != nil || c.config.Shelf.Open == nil {
 		return c.setupOf("")
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
@@ -62,7 +64,7 @@ func (c *Checker) setupOf(projectFile string) (*setup, error) {
 	if s := c.setups[projectFile]; s != nil {
 		return s, nil
 	}
-	s := &setup{project: &project.File{}}
+	s := &setup{project: &project.File{}, fitted: map[string]*tool{}}
 	if projectFile != "" {
 		loaded, err := project.Load(projectFile)
 		if err != nil {
@@ -79,27 +81,32 @@ func (c *Checker) setupOf(projectFile string) (*setup, error) {
 
 func (c *Checker) addTools(s *setup) error {
 	p := s.project
-	release := c.config.Release
+	standard := c.config.Release
 	if !c.config.Chosen {
-		named, err := c.release(p, p.Catalog, &release)
+		named, err := c.release(p, p.Catalog, &standard)
 		if err != nil {
 			return err
 		}
-		release = *named
+		standard = *named
 	}
 	from, err := c.from(p, p.From, nil)
 	if err != nil {
 		return err
 	}
-	if from != nil && from.IsLLVM() && !release.IsLLVM() && !c.config.Chosen && p.Catalog == "" {
-		release = c.newestLLVM(release)
+	// An upgrade from a release of another language leads to the newest of that language.
+	if from != nil && from.Language().Name() != standard.Language().Name() && !c.config.Chosen && p.Catalog == "" {
+		if newest, found := c.config.Shelf.NewestOf(from.Language().Name()); found {
+			standard = newest
+		}
 	}
-	s.standard = c.newTool(release, from, project.Tool{Aliases: c.config.Programs})
-	s.standard.addCatalogNames()
+	if c.config.Selected || p.Catalog != "" {
+		s.selected = &standard
+	}
+	s.standard = c.newTool(standard, from, project.Tool{Aliases: c.config.Programs})
 
 	for _, program := range p.Programs() {
 		declared := p.Tools[program]
-		own, err := c.release(p, declared.Catalog, &release)
+		own, err := c.release(p, declared.Catalog, &standard)
 		if err != nil {
 			return err
 		}
@@ -107,8 +114,8 @@ func (c *Checker) addTools(s *setup) error {
 		if err != nil {
 			return err
 		}
-		if c.config.Chosen && s.standard.hasName(program) {
-			own = &release
+		if c.config.Chosen && s.standard.isFor(program) {
+			own = &standard
 		}
 		declared.Aliases = append([]string{program}, declared.Aliases...)
 		t := c.newTool(*own, ownFrom, declared)
@@ -118,7 +125,7 @@ func (c *Checker) addTools(s *setup) error {
 		}
 	}
 	s.tools = append(slices.Clone(s.declared), s.standard)
-	if s.literals == nil && c.config.Chosen && len(s.declared) == 0 && !release.IsLLVM() {
+	if s.literals == nil && c.config.Chosen && len(s.declared) == 0 && standard.Language().Name() == literalLanguage {
 		s.literals = s.standard
 	}
 	return nil
@@ -126,7 +133,7 @@ func (c *Checker) addTools(s *setup) error {
 
 // from returns the release that files were written for: that of the flag, or else
 // the one that a project file names, or else the fallback.
-func (c *Checker) from(p *project.File, name string, fallback *Release) (*Release, error) {
+func (c *Checker) from(p *project.File, name string, fallback *release.Release) (*release.Release, error) {
 	if c.config.From != nil {
 		return c.config.From, nil
 	}
@@ -134,47 +141,15 @@ func (c *Checker) from(p *project.File, name string, fallback *Release) (*Releas
 }
 
 // release loads a catalog that a project file names, or returns fallback for "".
-func (c *Checker) release(p *project.File, name string, fallback *Release) (*Release, error) {
+func (c *Checker) release(p *project.File, name string, fallback *release.Release) (*release.Release, error) {
 	if name == "" {
 		return fallback, nil
 	}
 	key := name
-	if !slices.Contains(c.config.Builtin, name) {
+	if !slices.Contains(c.config.Shelf.Names(), name) {
 		key = p.Resolve(name)
 	}
-	release, done := c.loaded[key]
-	if !done {
-		var err error
-		if release, err = c.config.Load(key); err != nil {
-			return nil, err
-		}
-		c.loaded[key] = release
-	}
-	release.Name = name
-	return &release, nil
-}
-
-// newestLLVM returns where an upgrade from a release of opt leads if nobody says.
-func (c *Checker) newestLLVM(fallback Release) Release {
-	for _, name := range slices.Backward(c.config.Builtin) {
-		if release, err := c.release(nil, name, nil); err == nil && release.IsLLVM() {
-			return *release
-		}
-	}
-	return fallback
-}
-
-// commonFlags returns the flags of the newest built-in tool of mlir-opt's family,
-// for a catalog that lists none.
-func (c *Checker) commonFlags() []string {
-	for _, name := range slices.Backward(c.config.Builtin) {
-		release, err := c.release(nil, name, nil)
-		if err != nil {
-			continue
-		}
-		if table := catalogfile.Of(release.Catalog); cmdline.FamilyOf(table.Program()) == cmdline.MLIROpt {
-			return table.Flags()
-		}
-	}
-	return nil
+	loaded, err := c.config.Shelf.Load(key)
+	loaded.Name = name
+	return &loaded, err
 }

@@ -7,84 +7,96 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
-	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
-	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/project"
-	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // tool is a program, and what judges its pipelines.
 type tool struct {
-	Release
-	from    *Release
+	release.Release
+	from    *release.Release
 	upgrade *upgradeCheck // nil without from
 	real    releases      // for text that is bound for the tool
 	ours    releases      // for .pipeline files
 
-	names  []string
-	anyOpt bool // it stands for any program that is named like an opt tool
-
-	reader       cmdline.Tool
-	flagPatterns []string // match further flags of its own
-
+	// What a project file or a flag says of it.
+	names        []string
+	flags        map[string]cmdline.Kind // nil, or those of the catalog and further ones
+	flagPatterns []string                // match further flags of its own
 	allowUnknown bool
-	incomplete   bool // the catalog says that the tool has more
+
+	incomplete bool // the catalog says that the tool has more
 }
 
-// releases are the registries that judge a text. from is nil without an upgrade.
-type releases struct{ to, from *pipeline.Registry }
+// releases are the passes that judge a text. from is nil without an upgrade.
+type releases struct{ to, from model.Table }
 
-// toolFor returns the tool that judges a program's commands, or nil. A name that
-// is spelt out goes before one that differs by a version.
-func (s *setup) toolFor(program string) *tool {
+// toolFor returns the tool that judges a program's commands, or nil.
+func (f *file) toolFor(program string) *tool {
+	const remembered = 10_000
+	s := f.setup
 	name := programName(program)
+	t, known := s.fitted[name]
+	if !known {
+		if len(s.fitted) == remembered {
+			clear(s.fitted)
+		}
+		t = f.findTool(strings.TrimSuffix(name, "}")) // lit's %{my-opt} is named after its tool
+		s.fitted[name] = t
+	}
+	return t
+}
+
+// findTool goes by the user's word first. A name that is spelt out goes before one that
+// differs by a version.
+func (f *file) findTool(name string) *tool {
+	s := f.setup
 	for _, t := range s.tools {
 		if slices.Contains(t.names, name) {
 			return t
 		}
 	}
-	for _, t := range s.tools {
+	for _, t := range s.declared {
 		if t.hasName(name) {
 			return t
 		}
 	}
+	if s.standard.isFor(name) {
+		return s.standard
+	}
+	if cmdline.FamilyOf(name) == cmdline.Other { // as most words are; no catalog need be loaded for them
+		return nil
+	}
+	// Nobody has asked for this catalog, so an error by it must not rest on a guess of the release.
+	if fit := f.config.Shelf.For(release.Program{Name: name}, s.selected); fit.Exact() {
+		return f.newTool(fit.Release, nil, project.Tool{})
+	}
 	return nil
 }
 
-func (c *Checker) newTool(release Release, from *Release, declared project.Tool) *tool {
-	if from != nil && from.IsLLVM() != release.IsLLVM() {
+func (c *Checker) newTool(to release.Release, from *release.Release, declared project.Tool) *tool {
+	if from != nil && from.Language().Name() != to.Language().Name() {
 		from = nil // it is meant for a project's other tools
 	}
-	t := &tool{Release: release, from: from, allowUnknown: c.config.AllowUnknown || declared.AllowUnknown}
+	t := &tool{Release: to, from: from, allowUnknown: c.config.AllowUnknown || declared.AllowUnknown}
 	for _, name := range declared.Aliases {
 		t.names = append(t.names, cmdline.BaseName(name))
 	}
-	t.ours.to = release.Registry
-	t.real.to = release.Registry
-	t.reader = cmdline.Tool{Family: cmdline.MLIROpt, Kinds: map[string]cmdline.Kind{}}
-	if release.Catalog != nil {
-		table := catalogfile.Of(release.Catalog)
-		t.real.to = registryOf(release.Catalog)
-		t.incomplete = table.Incomplete()
-		t.reader.Flags = table.Flags()
-		maps.Copy(t.reader.Kinds, table.FlagKinds())
-		if len(t.reader.Flags) == 0 {
-			t.reader.Flags = c.commonFlags()
-		}
-	}
-	t.reader.IsPass = t.hasPass
-	if release.Catalog == nil { // such a program has no flag for each pass
-		t.reader = cmdline.Tool{Family: cmdline.Other}
-	}
-	if release.IsLLVM() {
-		t.readAsOpt()
-	}
+	t.ours.to = to.Passes()
+	t.real.to = toolRegistry(to)
+	t.incomplete = to.Catalog != nil && to.Catalog.Incomplete()
 	if from != nil {
-		t.real.from = registryOf(from.Catalog)
-		t.ours.from = from.Registry
-		t.upgrade = newUpgradeCheck(*from, release)
+		t.ours.from = from.Passes()
+		t.real.from = toolRegistry(*from)
+		t.upgrade = newUpgradeCheck(*from, to)
+	}
+	if len(declared.Flags) > 0 {
+		flags := map[string]cmdline.Kind{}
+		maps.Copy(flags, c.readerOf(t, "").Flags)
+		t.flags = flags
 	}
 	for _, flag := range declared.Flags {
 		name, valued := strings.CutSuffix(strings.TrimLeft(flag, "-"), "=")
@@ -92,40 +104,50 @@ func (c *Checker) newTool(release Release, from *Release, declared project.Tool)
 		case strings.ContainsAny(name, "*?["):
 			t.flagPatterns = append(t.flagPatterns, name)
 		case valued:
-			t.reader.Kinds[name] = cmdline.Valued
+			t.flags[name] = cmdline.Valued
 		default:
-			t.reader.Kinds[name] = cmdline.Unsure
+			t.flags[name] = cmdline.Unsure
 		}
 	}
 	return t
 }
 
-// addCatalogNames makes t the tool of the programs that its catalogs were imported from.
-func (t *tool) addCatalogNames() {
-	for _, release := range []*Release{&t.Release, t.from} {
-		if release == nil || release.Catalog == nil {
-			continue
-		}
-		if program := catalogfile.Of(release.Catalog).Program(); program == "" {
-			t.anyOpt = true
-		} else {
-			t.names = append(t.names, cmdline.BaseName(program))
-		}
-	}
+// toolRegistry returns the passes of a release's tool as layers, which keep their sorted names.
+func toolRegistry(r release.Release) model.Table {
+	layers, _ := model.NewLayers(r.ToolPasses()) // one table cannot clash with another
+	return layers
 }
 
-// hasName reports whether a program is the tool. A version in the name must agree
-// only if both have one.
+// readerOf returns how to read the commands of a program that t judges.
+func (c *Checker) readerOf(t *tool, program string) cmdline.Tool {
+	fit := c.config.Shelf.For(release.Program{Name: program}, &t.Release)
+	fit.Own = true // if not by its name, then by the user's word
+	reader := fit.Tool(t.real.to)
+	if t.Catalog == nil && reader.Family == cmdline.MLIROpt { // such a program has no flag for each pass
+		return cmdline.Tool{Family: cmdline.Other}
+	}
+	if t.flags != nil {
+		reader.Flags = t.flags
+	}
+	if t.allowUnknown {
+		reader.MayHave = cmdline.Any
+	}
+	isPass := reader.IsPass
+	reader.IsPass = func(name string) bool { return isPass(name) || t.hasLost(name) }
+	return reader
+}
+
+// hasName reports whether the user has named a program as the tool.
 func (t *tool) hasName(program string) bool {
-	if t.anyOpt && t.reader.Family == cmdline.FamilyOf(program) || t.anyOpt && !t.IsLLVM() && isOptTool(program) {
-		return true
-	}
-	return slices.ContainsFunc(t.names, func(name string) bool {
-		return name == program || name == cmdline.Stem(program) || cmdline.Stem(name) == program
-	})
+	return slices.ContainsFunc(t.names, func(name string) bool { return release.SameProgram(name, program) })
 }
 
-func (t *tool) hasPass(name string) bool { return model.TableOf(t.real.to).Lookup(name) != nil }
+// isFor reports whether a program is the tool by the user's word or by that of its catalogs.
+func (t *tool) isFor(program string) bool {
+	return t.hasName(program) || t.Describes(program) || t.from != nil && t.from.Describes(program)
+}
+
+func (t *tool) hasPass(name string) bool { return t.real.to.Lookup(name) != nil }
 
 // hasLost reports whether an upgrade leaves the tool without a pass, which may have
 // gone even before the release that the upgrade starts from.
@@ -134,15 +156,15 @@ func (t *tool) hasLost(name string) bool {
 		return false
 	}
 	_, retired := t.retired(name)
-	return retired || model.TableOf(t.real.from).Lookup(name) != nil
+	return retired || t.real.from.Lookup(name) != nil
 }
 
-// retired returns what became of a pass of upstream MLIR that the tool's release lacks.
-func (t *tool) retired(name string) (upgrade.Migration, bool) {
-	if t.release() == 0 || t.IsLLVM() {
-		return upgrade.Migration{}, false
+// retired returns what became of an upstream pass that the tool's release lacks.
+func (t *tool) retired(name string) (migration.Migration, bool) {
+	if t.release() == 0 {
+		return migration.Migration{}, false
 	}
-	return upgrade.Retired(name, "", "", t.release())
+	return t.Language().Retired(name, "", "", t.release())
 }
 
 func (t *tool) matchesOwnFlag(name string) bool {
@@ -153,7 +175,7 @@ func (t *tool) matchesOwnFlag(name string) bool {
 }
 
 // release returns the major version of the LLVM that the tool is built on, or 0.
-func (t *tool) release() int { return upgrade.ReleaseOf(model.TableOf(t.real.to)) }
+func (t *tool) release() int { return migration.ReleaseOf(t.real.to) }
 
 var (
 	optTool      = lazy.Regexp(`[-_]opt\}?$`)

@@ -8,11 +8,12 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
-	"github.com/pipeopt/pipeopt/internal/llvm"
+	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/render/canon"
-	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -20,17 +21,17 @@ import (
 type upgradeCheck struct {
 	from, to string
 	changes  upgrade.Diff
-	jobs     []upgrade.JobChange
+	jobs     []migration.JobChange
 }
 
-func newUpgradeCheck(from, to Release) *upgradeCheck {
-	before := model.TableOf(from.Catalog)
-	after := model.TableOf(to.Catalog)
+func newUpgradeCheck(from, to release.Release) *upgradeCheck {
+	before := from.ToolPasses()
+	after := to.ToolPasses()
 	return &upgradeCheck{
 		from:    from.Name,
 		to:      to.Name,
 		changes: upgrade.Compare(before, after),
-		jobs:    upgrade.JobChanges(upgrade.ReleaseOf(before), upgrade.ReleaseOf(after)),
+		jobs:    migration.JobChanges(migration.ReleaseOf(before), migration.ReleaseOf(after)),
 	}
 }
 
@@ -47,7 +48,7 @@ func (u *upgradeCheck) review(s subject, after []*model.Node, found []diag.Diagn
 		u.explain(&found[i])
 	}
 	raised := found
-	before, _ := s.parse(s.from, pipeline.AllowUnknown())
+	before, _ := s.parse(s.from, resolve.Config{AllowUnknown: true})
 	if before == nil { // it has been ported, at least in part
 		before = after
 	}
@@ -63,7 +64,7 @@ func (u *upgradeCheck) review(s subject, after []*model.Node, found []diag.Diagn
 		}
 		for _, c := range u.changes.Of(n.Name) {
 			d, due := u.effect(c, use{n, parent}, now[n.At], s.nested && !s.ownRoot)
-			if due && c.Kind == upgrade.Default && upgrade.DefaultCanBeKept(c.Pass, c.Option) && now[n.At].Node != nil {
+			if due && c.Kind == upgrade.Default && migration.DefaultCanBeKept(c.Pass, c.Option) && now[n.At].Node != nil {
 				d.Edit = s.addOption(n, c.Option+"="+c.Old)
 			}
 			explained := c.Kind == upgrade.Anchor && hasAt(raised, n.At.Start)
@@ -89,19 +90,21 @@ func (u *upgradeCheck) effect(c upgrade.Change, before, after use, nested bool) 
 		name := cmp.Or(u.newName(c.Pass, c.Option), c.Option)
 		d = warning(before.At, report.ChangedDefault, fmt.Sprintf("the default of %s is %s in %s but %s in %s",
 			option, printable.Quote(c.Old), u.from, printable.Quote(c.New), u.to))
-		d.Hint = "to keep the behaviour, write " + printable.Quote(name+"="+c.Old)
-		if f := before.Entry.Lookup(c.Option); before.Entry.Levels != nil && f != nil {
-			d.Hint = "to keep the behaviour, write " + printable.Quote(llvm.Spell(f, c.Old))
+		var f model.Field
+		if old := before.Entry.Lookup(c.Option); old != nil {
+			f = *old
 		}
+		f.Name = name
+		d.Hint = "to keep the behaviour, write " + printable.Quote(resolve.LanguageOf(before.Entry.Home).Spell(&f, c.Old))
 		_, given := before.value(c.Option)
 		_, ported := before.value(name)
 		return d, !given && !ported
 	case upgrade.Type:
-		if before.Entry.Levels != nil {
-			return u.switchBecameChoice(c.Option, before, after)
-		}
 		old, given := before.value(c.Option)
 		now, taken := after.value(c.Option)
+		if taken && after.Entry.Lookup(c.Option).Bare {
+			return u.switchBecameChoice(c.Option, now, before, after), old == "false"
+		}
 		d = warning(before.At, report.ChangedMeaning, fmt.Sprintf("the value of %s means %s in %s but %s in %s",
 			option, printable.Quote(old), u.from, printable.Quote(now), u.to))
 		d.Hint = "its type changed from " + c.Old + " to " + c.New
@@ -215,9 +218,18 @@ func (u *upgradeCheck) mendRemoved(d *diag.Diagnostic, c upgrade.Change) {
 		d.Hint = "its new name is likely " + printable.Quote(c.New)
 	case c.Advice != "" && c.Option == "": // the resolver knows the value of an option, and has done better
 		d.Hint = c.Advice
-		m, _ := upgrade.Retired(c.Pass, "", "", 0)
+		m, _ := migration.Retired(c.Pass, "", "", 0)
 		if m.Certain {
 			d.Edit = report.Replace(report.Span{Start: d.Start.Offset, End: d.End.Offset}, c.New)
 		}
 	}
+}
+
+// switchBecameChoice warns of a parameter such as gvn's `no-memdep`, which turns one
+// thing off in the old release, and in the new one also turns another on.
+func (u *upgradeCheck) switchBecameChoice(option, word string, before, after use) diag.Diagnostic {
+	d := warning(before.At, report.ChangedMeaning,
+		"`"+word+"` of `"+before.Name+"` is a switch in "+u.from+", but in "+u.to+" it also decides other parameters")
+	d.Hint = "it is now one of " + strings.Join(after.Entry.Lookup(option).Enum, ", ") + ", of which the last counts"
+	return d
 }

@@ -67,7 +67,7 @@ func (c *Checker) folder(path string, s *setup, named bool) {
 	if !named && slices.ContainsFunc(generatedMarks, has) {
 		return
 	}
-	if c.config.Load != nil && has(project.Name) {
+	if c.config.Shelf.Open != nil && has(project.Name) {
 		if s, err = c.setupOf(filepath.Join(absolute, project.Name)); err != nil {
 			c.trouble(path, "checked", err)
 			return

@@ -3,7 +3,6 @@ package paste
 import (
 	"errors"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
@@ -54,7 +53,7 @@ func (r Reader) IsCommand(args []string) (bool, error) {
 	if cmdline.NamesIR(program) {
 		return false, nil
 	}
-	tool, err := r.Tool(cmdline.MLIROpt, "")
+	tool, err := r.Tool("")
 	if err != nil || tool.IsPass(program) {
 		return false, err
 	}
@@ -114,11 +113,7 @@ type call struct {
 
 // command takes the pipeline out of a command.
 func (r Reader) command(name, program string, words []extract.Word) (Pipeline, error) {
-	family := cmdline.FamilyOf(program)
-	if family == cmdline.Other {
-		family = cmdline.MLIROpt
-	}
-	tool, err := r.Tool(family, program)
+	tool, err := r.Tool(program)
 	if err != nil {
 		return Pipeline{}, err
 	}
@@ -135,26 +130,29 @@ func (r Reader) command(name, program string, words []extract.Word) (Pipeline, e
 			c.words[i].Vague = words[from].Vague
 		}
 	}
-	found, err := c.pipeline(r.AllowUnknown)
+	for i, arg := range c.Args {
+		c.Args[i].Vague = c.words[arg.Index].Vague
+	}
+	found, err := c.pipeline()
 	found.Program = program
 	return found, err
 }
 
-func (c call) pipeline(allowUnknown bool) (Pipeline, error) {
-	chosen := c.pipelineArgs(allowUnknown)
+func (c call) pipeline() (Pipeline, error) {
+	chosen := c.Passes()
 	inputs := c.All(cmdline.Input)
 	switch {
-	case c.On("run-reproducer") && len(chosen) == 0 && len(inputs) == 1 && !c.words[inputs[0].Index].Vague && inputs[0].Value != "-":
-		return Pipeline{Form: Command, Name: c.name, Replays: inputs[0].Value}, nil
+	case c.On("run-reproducer") && len(chosen) == 0 && len(inputs) == 1 && !inputs[0].Vague && inputs[0].Value != "-":
+		return Pipeline{Form: Command, Name: c.name, Family: c.Family, Replays: inputs[0].Value}, nil
 	case len(chosen) == 0:
 		return Pipeline{}, errNoPipeline
 	}
-	if err := c.checkWhole(chosen, inputs); err != nil {
+	if err := c.checkWhole(); err != nil {
 		return Pipeline{}, err
 	}
 
 	found := Pipeline{Form: Command, Name: c.name, Family: c.Family}
-	if only := chosen[0]; len(chosen) == 1 && only.Role == cmdline.Pipeline {
+	if only := chosen[0]; len(chosen) == 1 && only.Role == cmdline.Pipeline && only.Value != "" {
 		found.place = c.words[only.ValueIndex].From(only.ValueOffset)
 		found.Text = only.Value
 		return found, nil
@@ -170,36 +168,13 @@ func (c call) pipeline(allowUnknown bool) (Pipeline, error) {
 	return found, nil
 }
 
-// pipelineArgs returns the flags that make the pipeline. An unknown flag is among
-// them where it could be a pass, so that the parser reports it or keeps it.
-func (c call) pipelineArgs(allowUnknown bool) []cmdline.Arg {
-	_, hasPipeline := c.Last(cmdline.Pipeline)
-	if hasPipeline || c.Family == cmdline.LLC || c.Family == cmdline.Translate {
-		return c.All(cmdline.Pipeline, cmdline.Pass)
-	}
-	var chosen []cmdline.Arg
-	for _, arg := range c.All(cmdline.Pass, cmdline.Unknown) {
-		tookNextWord := arg.ValueIndex != arg.Index
-		if tookNextWord && allowUnknown && !c.words[arg.ValueIndex].Vague {
-			continue // no pass does that
-		}
-		chosen = append(chosen, arg)
-	}
-	return chosen
-}
-
-// checkWhole refuses a command whose flags may not be all of its pipeline.
-func (c call) checkWhole(chosen, inputs []cmdline.Arg) error {
+// checkWhole refuses a command that its tool would, or whose flags may not be all of its pipeline.
+func (c call) checkWhole() error {
 	if replay, given := c.Flag("run-reproducer"); given && c.On(replay.Name) {
 		return fail(c.name, c.words[replay.Index].Text, report.BadFlag,
 			"the command runs the passes of a reproducer as well as its own", "give the reproducer, or leave this flag out")
 	}
-	_, hasPipeline := c.Last(cmdline.Pipeline)
-	suspects := chosen
-	if len(inputs) > 1 && !hasPipeline {
-		suspects = slices.Concat(chosen, inputs)
-	}
-	for _, arg := range suspects {
+	for _, arg := range c.mayHoldPasses() {
 		for _, word := range c.words[arg.Index : arg.ValueIndex+1] {
 			if word.Vague {
 				return fail(c.name, word.Text, report.BadFlag, "it is not known what this stands for",
@@ -207,31 +182,26 @@ func (c call) checkWhole(chosen, inputs []cmdline.Arg) error {
 			}
 		}
 	}
-	if stray, found := c.stray(inputs); found {
-		return fail(c.name, c.words[stray.Index].Text, report.BadFlag, printable.Quote(stray.Value)+" is neither a flag nor the one input",
-			`a pass's options need quotes around them, as in --pass="a=1 b=2"`)
+	if faults := c.WordFaults(); faults != nil {
+		return fail(c.name, c.words[faults[0].Arg.Index].Text, report.BadFlag, faults[0].Message, faults[0].Hint)
 	}
 	return nil
 }
 
-// stray returns a word that a missing quote has cut off, or else a second input.
-func (c call) stray(inputs []cmdline.Arg) (cmdline.Arg, bool) {
-	var files []cmdline.Arg
-	for _, input := range inputs {
-		switch {
-		case input.Guessed || c.words[input.Index].Vague:
-		case strings.Contains(input.Value, "=") && !cmdline.NamesIR(input.Value):
-			return input, true
-		default:
-			files = append(files, input)
+// mayHoldPasses returns the arguments in which a variable could stand for passes.
+func (c call) mayHoldPasses() []cmdline.Arg {
+	suspects := c.Passes()
+	if _, hasText := c.Last(cmdline.Pipeline); hasText {
+		return suspects
+	}
+	if inputs := c.All(cmdline.Input); len(inputs) > 1 {
+		suspects = append(suspects, inputs...)
+	}
+	// What a flag of unknown kind seems to take may as well stand on its own.
+	for _, arg := range c.All(cmdline.Own) {
+		if arg.Guessed && arg.ValueIndex > arg.Index {
+			suspects = append(suspects, arg)
 		}
 	}
-	if len(files) < 2 {
-		return cmdline.Arg{}, false
-	}
-	odd := slices.IndexFunc(files, func(input cmdline.Arg) bool { return !cmdline.NamesIR(input.Value) })
-	if odd < 0 {
-		odd = 1
-	}
-	return files[odd], true
+	return suspects
 }

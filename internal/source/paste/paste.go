@@ -74,13 +74,11 @@ func (p Pipeline) PlaceError(err error) error {
 
 // Reader finds pipelines. It calls its functions only for text that is more than a spec.
 type Reader struct {
-	// Tool returns what is known of a program of a family. The program may be "".
-	Tool func(family cmdline.Family, program string) (cmdline.Tool, error)
+	// Tool returns what is known of a program, which may be "".
+	Tool func(program string) (cmdline.Tool, error)
 	// IsSpec reports whether text is a spec, whatever the names in it mean. A spec
 	// stays one even if a comment or a value in it looks like something else.
 	IsSpec func(text string) bool
-	// AllowUnknown says that the tool may have flags of which nothing is known.
-	AllowUnknown bool
 }
 
 // Text finds the pipeline in text that was given as an argument.

@@ -14,8 +14,15 @@ import (
 )
 
 var reader = paste.Reader{
-	Tool: func(family cmdline.Family, _ string) (cmdline.Tool, error) {
-		return cmdline.Tool{Family: family, IsPass: func(name string) bool { return name == "cse" || name == "tile" }}, nil
+	Tool: func(program string) (cmdline.Tool, error) {
+		tool := cmdline.Tool{Family: cmdline.FamilyOf(program), IsPass: func(name string) bool { return name == "cse" || name == "tile" }}
+		if tool.Family == cmdline.Other {
+			tool.Family = cmdline.MLIROpt
+		}
+		if cmdline.Stem(program) != "mlir-opt" {
+			tool.MayHave = cmdline.Any
+		}
+		return tool, nil
 	},
 	IsSpec: func(text string) bool {
 		_, err := pipeline.FormatOneLine(text)

@@ -1,28 +1,34 @@
 // Package dump reads what mlir-opt prints for --dump-pass-pipeline.
 //
 // A dump is not always a spec: its values are not escaped, and may be garbage. So
-// this package goes by brackets alone, as the tool's printer does.
+// this package goes by brackets alone, as the tool's printer does, and leaves the
+// options of a pass in one piece.
 package dump
 
 import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
 // Heading starts the line before a dump, as in "Pass Manager with 2 passes:".
 const Heading = "Pass Manager with "
 
-// Node is an anchor or a pass in a dump.
-type Node struct {
-	Name     string
-	Options  string // without their braces
-	Anchor   bool
-	Children []Node
+// Nowhere is an operation that no tool has. Given NowhereIR and [Flags], mlir-opt builds
+// and prints a pipeline, and then refuses to run it.
+const (
+	Nowhere   = "zz.zz"
+	NowhereIR = `"` + Nowhere + `"() : () -> ()`
+)
+
+// Flags returns the flags that go with NowhereIR. The first makes the tool print.
+func Flags() []string {
+	return []string{"--dump-pass-pipeline", "--allow-unregistered-dialect", "--no-implicit-module"}
 }
 
 // Find returns the outer anchor of the first dump in a tool's standard error.
-func Find(stderr string) (root Node, ok bool) {
+func Find(stderr string) (root passtree.Node, ok bool) {
 	_, text, _ := strings.Cut(stderr, Heading)
 	_, text, _ = strings.Cut(text, "\n")
 	root, _, ok = Read(text)
@@ -30,9 +36,9 @@ func Find(stderr string) (root Node, ok bool) {
 }
 
 // Read reads the node that text starts with, and returns what follows it.
-func Read(text string) (n Node, rest string, ok bool) { return read(text, 0) }
+func Read(text string) (n passtree.Node, rest string, ok bool) { return read(text, 0) }
 
-func read(text string, depth int) (n Node, rest string, ok bool) {
+func read(text string, depth int) (n passtree.Node, rest string, ok bool) {
 	end := strings.IndexAny(text, "(){,")
 	if end < 0 || depth > syntax.MaxDepth {
 		return n, "", false
@@ -41,11 +47,11 @@ func read(text string, depth int) (n Node, rest string, ok bool) {
 	rest = text[end:]
 	switch rest[0] {
 	case '{':
-		end = ClosingBrace(rest)
-		if end < 0 {
+		end, closed := syntax.Closing(rest)
+		if !closed {
 			return n, "", false
 		}
-		n.Options = rest[1:end]
+		n.Groups = []passtree.Group{{Options: []string{rest[1:end]}}}
 		rest = rest[end+1:]
 	case '(':
 		n.Anchor = true
@@ -56,7 +62,7 @@ func read(text string, depth int) (n Node, rest string, ok bool) {
 }
 
 // readChildren reads nodes up to a closing parenthesis, and returns what follows that.
-func readChildren(text string, depth int) (children []Node, rest string, ok bool) {
+func readChildren(text string, depth int) (children []passtree.Node, rest string, ok bool) {
 	for {
 		if after, closed := strings.CutPrefix(strings.TrimSpace(text), ")"); closed {
 			return children, after, true
@@ -68,21 +74,4 @@ func readChildren(text string, depth int) (children []Node, rest string, ok bool
 		children = append(children, child)
 		text = strings.TrimPrefix(after, ",")
 	}
-}
-
-// ClosingBrace returns the index of the brace that closes the one s starts with, or -1.
-func ClosingBrace(s string) int {
-	open := 0
-	for i := range len(s) {
-		switch s[i] {
-		case '{':
-			open++
-		case '}':
-			open--
-			if open == 0 {
-				return i
-			}
-		}
-	}
-	return -1
 }

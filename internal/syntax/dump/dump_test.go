@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/dump"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
 func TestFindInBothLayouts(t *testing.T) {
-	want := dump.Node{Name: "builtin.module", Anchor: true, Children: []dump.Node{
-		{Name: "func.func", Anchor: true, Children: []dump.Node{{Name: "cse"}}},
-		{Name: "a", Options: `l={x,y} s=it's (`},
+	want := passtree.Node{Name: "builtin.module", Anchor: true, Children: []passtree.Node{
+		{Name: "func.func", Anchor: true, Children: []passtree.Node{{Name: "cse"}}},
+		{Name: "a", Groups: []passtree.Group{{Options: []string{`l={x,y} s=it's (`}}}},
 	}}
 	for _, text := range []string{
 		"builtin.module(func.func(cse),a{l={x,y} s=it's (})\n",

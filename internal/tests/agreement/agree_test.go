@@ -11,6 +11,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax/dump"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -121,11 +122,11 @@ func mergeAnchors(text string) string {
 	if !ok {
 		return text
 	}
-	return fmt.Sprint(mergeNodes([]dump.Node{root}))
+	return fmt.Sprint(mergeNodes([]passtree.Node{root}))
 }
 
-func mergeNodes(nodes []dump.Node) []dump.Node {
-	var merged []dump.Node
+func mergeNodes(nodes []passtree.Node) []passtree.Node {
+	var merged []passtree.Node
 	for _, n := range nodes {
 		if last := len(merged) - 1; last >= 0 && n.Anchor && merged[last].Anchor && merged[last].Name == n.Name {
 			merged[last].Children = slices.Concat(merged[last].Children, n.Children)

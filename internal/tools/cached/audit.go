@@ -3,6 +3,7 @@ package cached
 import (
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -83,19 +84,18 @@ func (j *job) namesInput(path string, info os.FileInfo) bool {
 func (j *job) doubtUnwatched(streams captured) *Refusal {
 	const unwatched = ", and the tool cannot be watched here"
 	main, _ := j.inv.Last(cmdline.Input)
-	isLLVM := j.tool.family == cmdline.Opt || j.tool.family == cmdline.LLC
 	switch {
 	case main.Guessed && !j.readsStdin:
 		return refuse(HiddenInput, "%s may be a flag's value and not the input"+unwatched+"; name the input first", quote(main.Value))
-	case isLLVM && j.hasBitcode():
+	case j.tool.ir().hidesSigns && j.hasBitcode():
 		return refuse(HiddenInput, "inline assembly in bitcode may name a file"+unwatched)
-	case !isLLVM && streams.mayHoldDiagnostics():
+	case j.tool.ir().quotesFiles && streams.mayHoldDiagnostics():
 		return refuse(HiddenInput, "a diagnostic may quote a file that a location names"+unwatched)
 	}
 	return nil
 }
 
-// hasBitcode reports whether an input is LLVM bitcode, in which signsInIR cannot be seen.
+// hasBitcode reports whether an input is LLVM bitcode, in which the signs in IR cannot be seen.
 func (j *job) hasBitcode() bool {
 	if j.readsStdin && isBitcode(j.stdinSpool.Section()) {
 		return true
@@ -115,4 +115,11 @@ func isBitcode(r io.ReaderAt) bool {
 	_, _ = r.ReadAt(magic[:], 0) // what is shorter is no bitcode
 	const plain, wrapped = "BC\xc0\xde", "\xde\xc0\x17\x0b"
 	return string(magic[:]) == plain || string(magic[:]) == wrapped
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name) // the patterns are well formed
+		return matched
+	})
 }

@@ -8,20 +8,22 @@ package cached
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/keytext/keydiff"
+	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/internal/tools/store"
-	"github.com/pipeopt/pipeopt/pipeline"
-	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
 // Request is a command and what the user adds to its key.
@@ -32,23 +34,43 @@ type Request struct {
 	// ToolID stands for a tool that has no identity. The user then vouches for all
 	// that the tool starts and reads.
 	ToolID string
-	Parts  []pipeline.KeyPart
 	Files  []string // further files and folders that the tool reads
 
-	// Catalogs, if not nil, yields the catalogs that may describe a tool of the family.
-	// One is used only if it is found to match the tool.
-	Catalogs func(cmdline.Family) iter.Seq[*catalog.Catalog]
+	Grammar syntax.Grammar
+	// Key returns the key of passes and parts, with any parts that the user adds.
+	Key func(passes []*model.Node, parts []Part) (Key, error)
+	// Fit returns the catalog for a tool. It is used only if it is the tool's own.
+	Fit func(release.Program) release.Fit
 }
 
-// Key returns the key of a command, or a [*Refusal]. It reads standard input if the
-// tool would.
-func Key(request Request) (pipeline.Key, error) {
+// Key is a pipeline.Key. Two that are equal are the same key.
+type Key interface {
+	Text() string
+	Digest() [sha256.Size]byte
+	String() string
+}
+
+// Part is a text in a key or, with IsFile, the content of the file at that path.
+type Part struct {
+	Name, Value string
+	IsFile      bool
+}
+
+func part(name, value string) Part { return Part{Name: name, Value: value} }
+
+// KeyOf returns the key of a command, or a [*Refusal]. It reads standard input if the
+// tool would. doubt is why the tool is likely to refuse the command, or nil.
+func KeyOf(request Request) (key Key, doubt, err error) {
 	j := newJob(request)
 	defer j.close()
-	if refusal := j.prepare(); refusal != nil {
-		return pipeline.Key{}, refusal
+	refusal := j.prepare()
+	if j.inv != nil {
+		doubt = j.doubt()
 	}
-	return j.key, nil
+	if refusal != nil {
+		return nil, doubt, refusal
+	}
+	return j.key, doubt, nil
 }
 
 // Options says how [Run] uses the cache.
@@ -131,7 +153,7 @@ func (r *run) explainMiss(lastKey string) {
 	if !r.Explain {
 		return
 	}
-	changes := store.Changes(lastKey, r.key.Text())
+	changes := keydiff.SinceLastRun(r.Grammar, lastKey, r.key.Text())
 	if lastKey == r.key.Text() {
 		changes = append(changes, "that run was not stored or is gone, or what it printed holds only for its own words, folder and streams")
 	}

@@ -2,7 +2,6 @@ package cached
 
 import (
 	"bytes"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -40,13 +39,6 @@ func TestPathsAreFoundInEverySyntax(t *testing.T) {
 }
 
 func TestRules(t *testing.T) {
-	for _, r := range rules {
-		for _, pattern := range slices.Concat(r.flags, r.passes) {
-			if _, err := path.Match(pattern, ""); err != nil {
-				t.Errorf("%s: %v", pattern, err)
-			}
-		}
-	}
 	for _, word := range []string{"--view-op-graph", "--my-dot-general-to-dot", "--fold-view-ops", "--lowering=dot-product"} {
 		if refusal := checkRules(read(word)); refusal != nil {
 			t.Errorf("%s: %v", word, refusal)

@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
-	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // variableParts covers the variables that LLVM and MLIR read, and those named after
 // the tool's project, as IREE_ is for iree-opt. The loader's are in the identity.
 // Values enter as digests, because key texts get printed.
-func variableParts(programs ...string) []pipeline.KeyPart {
+func variableParts(programs ...string) []Part {
 	prefixes := []string{"LLVM_", "MLIR_"}
 	for _, program := range programs {
 		project, _, _ := strings.Cut(strings.ReplaceAll(cmdline.Stem(program), "_", "-"), "-")
@@ -24,11 +23,11 @@ func variableParts(programs ...string) []pipeline.KeyPart {
 		"AS_SECURE_LOG_FILE", "SOURCE_DATE_EPOCH", "NO_COLOR",
 		"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "ROCM_HOME", "ROCM_PATH", "ROCM_ROOT",
 	}
-	var parts []pipeline.KeyPart
+	var parts []Part
 	for _, setting := range os.Environ() {
 		name, value, _ := strings.Cut(setting, "=")
 		if hasAnyPrefix(name, prefixes...) || slices.Contains(others, name) {
-			parts = append(parts, pipeline.Part("variable "+name, digestOf([]byte(value))))
+			parts = append(parts, part("variable "+name, digestOf([]byte(value))))
 		}
 	}
 	return parts
@@ -38,7 +37,7 @@ func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum25
 
 // asksHost reports whether a value leaves a choice to the processor, as in -mcpu=native.
 func asksHost(inv *cmdline.Invocation) bool {
-	for _, arg := range inv.All(cmdline.Pipeline, cmdline.Pass, cmdline.Own, cmdline.Unknown, cmdline.Input) {
+	for _, arg := range inv.All(cmdline.Pipeline, cmdline.Level, cmdline.Pass, cmdline.Own, cmdline.Unknown, cmdline.Input) {
 		for _, word := range strings.FieldsFunc(arg.Value, isSeparator) {
 			if strings.EqualFold(word, "native") || strings.EqualFold(word, "host") {
 				return true
@@ -49,7 +48,7 @@ func asksHost(inv *cmdline.Invocation) bool {
 }
 
 // processorPart covers the models and features of this machine's processors.
-func processorPart() (pipeline.KeyPart, *Refusal) {
+func processorPart() (Part, *Refusal) {
 	text, _ := os.ReadFile("/proc/cpuinfo") // without it nothing is found below
 	// Other lines give speeds and the numbers of cores, which change or do not matter.
 	fields := []string{
@@ -65,7 +64,7 @@ func processorPart() (pipeline.KeyPart, *Refusal) {
 	}
 	hasFeatures := slices.ContainsFunc(facts, func(line string) bool { return hasAnyPrefix(line, "flags", "Features") })
 	if !hasFeatures {
-		return pipeline.KeyPart{}, refuse(Host, "a value asks for this machine's processor, which cannot be described on this system")
+		return Part{}, refuse(Host, "a value asks for this machine's processor, which cannot be described on this system")
 	}
-	return pipeline.Part("processor", digestOf([]byte(strings.Join(facts, "\n")))), nil
+	return part("processor", digestOf([]byte(strings.Join(facts, "\n")))), nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/content"
 	"github.com/pipeopt/pipeopt/internal/tools/identity"
-	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // A value can name a folder by chance, as ".." may, so what folders hold is bounded.
@@ -27,7 +26,7 @@ type input struct {
 	// digest is that of a file's content, or of a folder's names in the order in which
 	// the system lists them: transform-preload-library reads them in that order.
 	digest string
-	sign   string // one of signsInIR that the file holds
+	sign   string // one of the signs in IR that the file holds
 }
 
 type inputs []input
@@ -133,8 +132,8 @@ func (all inputs) read(signs []string) *Refusal {
 	return nil
 }
 
-func (all inputs) parts() []pipeline.KeyPart {
-	var parts []pipeline.KeyPart
+func (all inputs) parts() []Part {
+	var parts []Part
 	seen := map[string]bool{} // a file can be named, and lie in a folder that is named
 	for _, in := range all {
 		name := "file " + in.path
@@ -142,7 +141,7 @@ func (all inputs) parts() []pipeline.KeyPart {
 			name = "folder " + in.path
 		}
 		if !seen[name] {
-			parts = append(parts, pipeline.Part(name, "sha256:"+in.digest))
+			parts = append(parts, part(name, "sha256:"+in.digest))
 		}
 		seen[name] = true
 	}

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/spool"
+	"github.com/pipeopt/pipeopt/internal/catalog/probe"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
-	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // A job is a command that has been read and keyed.
@@ -21,9 +23,11 @@ type job struct {
 	asksHost   bool
 	readsStdin bool
 
-	passes *pipeline.Pipeline // nil if the text counts as written
-	parts  []pipeline.KeyPart
-	key    pipeline.Key
+	fit     release.Fit
+	outline probe.Outline // what the tool says of itself, if it was asked
+	passes  []*model.Node // nil if the text counts as written
+	parts   []Part
+	key     Key
 
 	// stdin gives standard input from its start, once keying has read some of it.
 	stdin      func() io.Reader
@@ -44,6 +48,7 @@ func (j *job) prepare() *Refusal {
 	if refusal := j.tool.identify(j.inv, j.ToolID); refusal != nil {
 		return refusal
 	}
+	j.findCatalog()
 	j.passes = j.respell()
 	if refusal := j.readFiles(responses); refusal != nil {
 		return refusal
@@ -96,7 +101,7 @@ func (j *job) readFiles(responses []cmdline.ResponseFile) *Refusal {
 		return refusal
 	}
 
-	if refusal := j.inputs.read(signsInIR(j.tool.family)); refusal != nil {
+	if refusal := j.inputs.read(j.tool.ir().signs); refusal != nil {
 		return refusal
 	}
 	for _, response := range responses {

@@ -5,30 +5,29 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
-	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // recipe is in every key. Raise it when a command could have been stored wrongly,
 // or when the sections of an entry change their meaning.
 const recipe = "1"
 
-func (j *job) makeKey() (pipeline.Key, error) {
+func (j *job) makeKey() (Key, error) {
 	if j.passes != nil {
-		key, err := j.passes.Key(append(j.parts, pipeline.Part("other arguments", j.arguments(false)))...)
+		key, err := j.Key(j.passes, append(j.parts, part("other arguments", j.arguments(false))))
 		if err == nil { // if not, as for a file that is missing, the text can still count as written
 			return key, nil
 		}
 	}
-	return new(pipeline.Pipeline).Key(append(j.parts, pipeline.Part("arguments", j.arguments(true)))...)
+	return j.Key(nil, append(j.parts, part("arguments", j.arguments(true))))
 }
 
 // collectParts returns all that is in the key besides the command's words.
-func (j *job) collectParts() ([]pipeline.KeyPart, *Refusal) {
+func (j *job) collectParts() ([]Part, *Refusal) {
 	parts := slices.Concat(
-		[]pipeline.KeyPart{pipeline.Part("run", recipe)},
-		j.Parts, j.tool.parts(j.ToolID), j.inputs.parts(), variableParts(j.tool.name, j.tool.path))
+		[]Part{part("run", recipe)},
+		j.tool.parts(j.ToolID), j.inputs.parts(), variableParts(j.tool.name, j.tool.path))
 	if j.readsStdin {
-		parts = append(parts, pipeline.Part("standard input", "sha256:"+j.stdinSum))
+		parts = append(parts, part("standard input", "sha256:"+j.stdinSum))
 	}
 	j.asksHost = asksHost(j.inv)
 	if j.asksHost {
@@ -49,7 +48,7 @@ func (j *job) arguments(withPasses bool) string {
 	var words []string
 	var last []string
 	for _, arg := range j.inv.Args {
-		isPasses := arg.Role == cmdline.Pipeline || arg.Role == cmdline.Pass
+		isPasses := arg.Role == cmdline.Pipeline || arg.Role == cmdline.Level || arg.Role == cmdline.Pass
 		if isPasses && !withPasses {
 			continue
 		}

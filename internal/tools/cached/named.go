@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // separators may stand around a path inside a word, in one of the syntaxes of
@@ -47,32 +48,10 @@ func optionTexts(text string) []string {
 		if start < 0 {
 			return texts
 		}
-		end := closing(text, start)
-		texts = append(texts, text[start+1:end])
-		text = text[end:]
+		length, _ := syntax.Closing(text[start:]) // what is never closed runs to the end
+		texts = append(texts, text[start+1:start+length])
+		text = text[start+length:]
 	}
-}
-
-// closing returns the index of the bracket that closes the one at start, or the
-// text's length. Like the tools, it pays no heed to quotes.
-func closing(text string, start int) int {
-	closer := byte('}')
-	if text[start] == '<' {
-		closer = '>'
-	}
-	depth := 0
-	for i := start; i < len(text); i++ {
-		switch text[i] {
-		case text[start]:
-			depth++
-		case closer:
-			depth--
-		}
-		if depth == 0 {
-			return i
-		}
-	}
-	return len(text)
 }
 
 // pieces returns the stretches of text that start and end at a separator or at an

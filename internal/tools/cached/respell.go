@@ -5,63 +5,83 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/front"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
-	"github.com/pipeopt/pipeopt/pipeline"
-	"github.com/pipeopt/pipeopt/pipeline/catalog"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-// spellingShows lists the flags under which two spellings of one pipeline can act
-// differently: they add passes, change what the flags for single passes are nested
-// in, or print the pipeline.
-var spellingShows = []string{"load", "load-pass-plugin", "load-dialect-plugin", "no-implicit-module", "dump-pass-pipeline"}
+// findCatalog looks for the catalog of this very program and version.
+func (j *job) findCatalog() {
+	if j.tool.vouchedFor() || !j.tool.family.RunsPasses() {
+		return
+	}
+	j.fit = j.Fit(release.Program{Name: j.tool.path, Version: func() string {
+		j.outline = j.tool.outline()
+		return j.outline.Version()
+	}})
+}
+
+// byCatalog reads the command as the tool's own catalog does.
+func (j *job) byCatalog() *cmdline.Invocation {
+	return front.ToolOf(j.fit.Catalog).Read(j.inv.Program, j.inv.Words)
+}
+
+// readPasses resolves the passes of a command as its tool would.
+func (j *job) readPasses(inv *cmdline.Invocation, warn func(diag.Diagnostic)) ([]*model.Node, error) {
+	var words []string
+	for _, arg := range inv.Passes() {
+		words = append(words, inv.WordsOf(arg)...)
+	}
+	config := resolve.Config{Strict: true, Warn: warn, Filename: "<flags>"}
+	return front.Reader{Grammar: j.Grammar, Table: j.fit.Catalog, Config: config}.Flags(words)
+}
 
 // respell returns the command's passes as a catalog reads them, so that all their
 // spellings share a key. It returns nil, and the text counts as written, unless the
-// catalog matches the tool, knows each flag, and has no doubt that the tool takes the
-// text: a spelling that the tool rejects must not hit.
-func (j *job) respell() *pipeline.Pipeline {
-	if j.tool.vouchedFor() || j.tool.family != cmdline.MLIROpt && j.tool.family != cmdline.Opt {
+// catalog matches the tool, the effects of each flag are known, and there is no doubt
+// that the tool takes the text: a spelling that the tool rejects must not hit.
+func (j *job) respell() []*model.Node {
+	if !j.fit.Own {
 		return nil
 	}
-	found, outline := j.findCatalog()
-	if found == nil {
+	inv := j.byCatalog()
+	if slices.ContainsFunc(inv.Args, func(arg cmdline.Arg) bool { return !j.allowsRespelling(arg) }) {
 		return nil
 	}
-	table := catalogfile.Of(found)
-	inv := j.inv
-	if j.tool.family == cmdline.MLIROpt {
-		isPass := func(name string) bool { return table.Lookup(name) != nil }
-		inv = cmdline.Tool{Family: j.tool.family, IsPass: isPass}.Read(inv.Program, inv.Words)
+	warned := false
+	passes, err := j.readPasses(inv, func(diag.Diagnostic) { warned = true })
+	if err != nil || warned {
+		return nil
 	}
-	for _, arg := range inv.Args {
-		if arg.Role == cmdline.Unknown || arg.Role == cmdline.Separator || arg.Unfinished || slices.Contains(spellingShows, arg.Name) {
-			return nil
-		}
-	}
+	j.inv = inv
+	return append([]*model.Node{}, passes...) // an empty pipeline has been read too
+}
 
-	var words []string
-	for _, arg := range inv.All(cmdline.Pass, cmdline.Pipeline) {
-		if !j.catalogDecides(arg, table, outline) {
-			return nil
-		}
-		words = append(words, inv.WordsOf(arg)...)
+// allowsRespelling reports whether an argument means the same beside any spelling of the passes.
+func (j *job) allowsRespelling(arg cmdline.Arg) bool {
+	switch arg.Role {
+	case cmdline.Input:
+		return true
+	case cmdline.Own, cmdline.Output:
+		return !arg.Unfinished && j.tool.family.Knows(arg.Name) && !arg.Effects().Has(cmdline.LoadsPlugin|cmdline.ShowsSpelling)
+	case cmdline.Pipeline, cmdline.Pass:
+		return j.catalogDecides(arg)
 	}
-	passes := parseExactly(found, words)
-	if passes != nil {
-		j.inv = inv
-	}
-	return passes
+	return false
 }
 
 // catalogDecides reports whether the catalog knows what a flag that adds passes
 // means to this very tool.
-func (j *job) catalogDecides(arg cmdline.Arg, table *catalogfile.Table, outline probe.Outline) bool {
-	if j.tool.family == cmdline.Opt {
-		// Its help shows no parameters, so only the version of a release can vouch for them.
+func (j *job) catalogDecides(arg cmdline.Arg) bool {
+	table := j.fit.Catalog
+	if !j.tool.family.PassFlagsTakeOptions() {
+		// Its help then shows no options, so only the version of a release can vouch for them.
 		return arg.Role == cmdline.Pipeline && !strings.Contains(table.Tool(), "git")
 	}
 	// A registered pipeline nests its passes by other rules as a flag than in text.
@@ -69,50 +89,31 @@ func (j *job) catalogDecides(arg cmdline.Arg, table *catalogfile.Table, outline 
 		return false
 	}
 	for _, name := range append(strings.FieldsFunc(arg.Value, isSeparator), arg.Name) {
-		if entry := table.Lookup(name); entry != nil && !outline.Has(entry) {
+		if entry := table.Lookup(name); entry != nil && !j.outline.Has(entry) {
 			return false
 		}
 	}
 	return true
 }
 
-// parseExactly returns nil for flags that raise any error or warning.
-func parseExactly(known *catalog.Catalog, flags []string) *pipeline.Pipeline {
-	registry, err := pipeline.NewRegistry(known)
-	if err != nil {
-		return nil
-	}
-	warned := false
-	passes, err := registry.ParseFlags(flags, pipeline.Strict(), pipeline.OnWarning(func(diag.Diagnostic) { warned = true }))
-	if err != nil || warned {
-		return nil
-	}
-	return passes
-}
-
-// findCatalog returns the first catalog of this program and version, or nil. Only a
-// program that a catalog is named after is asked about itself, and only once.
-func (j *job) findCatalog() (*catalog.Catalog, probe.Outline) {
-	if j.Catalogs == nil {
-		return nil, ""
-	}
-	var outline probe.Outline
-	for candidate := range j.Catalogs(j.tool.family) {
-		table := catalogfile.Of(candidate)
-		if table.Incomplete() || cmdline.Stem(table.Program()) != cmdline.Stem(j.tool.path) {
-			continue
-		}
-		if outline == "" {
-			outline = j.tool.outline()
-		}
-		if outline == "" {
-			break
-		}
-		if outline.Version() == table.Tool() {
-			return candidate, outline
+// doubt returns why the tool is likely to refuse the command, or nil.
+func (j *job) doubt() error {
+	inv := j.inv
+	if j.fit.Own {
+		inv = j.byCatalog()
+		if inv.Passes() != nil && j.passes == nil {
+			if _, err := j.readPasses(inv, nil); err != nil {
+				return err
+			}
 		}
 	}
-	return nil, ""
+	for _, fault := range inv.Faults() {
+		// Without a catalog, any flag is unknown.
+		if fault.Arg.Role != cmdline.Unknown || j.fit.Own {
+			return report.Fail(report.BadFlag, fault.Hint, "%s", fault.Message)
+		}
+	}
+	return nil
 }
 
 // outline returns what the tool says of itself, or "" if it will not say.

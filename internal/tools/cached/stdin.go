@@ -16,7 +16,7 @@ func (j *job) readStdin() *Refusal {
 	if file, ok := j.Stdin.(*os.File); ok && isTerminal(file) {
 		return refuse(UnusableInput, "the input comes from a terminal")
 	}
-	signs := search{words: signsInIR(j.tool.family)}
+	signs := search{words: j.tool.ir().signs}
 	kept := keeper{spool: &j.stdinSpool}
 	var err error
 	j.stdinSum, err = content.Reader(io.TeeReader(j.Stdin, io.MultiWriter(&kept, &signs)))

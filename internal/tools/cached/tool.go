@@ -10,7 +10,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/tools/identity"
-	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // A tool is the program of a command.
@@ -66,10 +65,8 @@ func (t *tool) recognize() *Refusal {
 // there is none, a toolID stands for it.
 func (t *tool) identify(inv *cmdline.Invocation, toolID string) *Refusal {
 	var plugins []string
-	for _, arg := range inv.Args {
-		if slices.Contains([]string{"load", "load-pass-plugin", "load-dialect-plugin"}, arg.Name) {
-			plugins = append(plugins, arg.Value)
-		}
+	for _, arg := range inv.Having(cmdline.LoadsPlugin) {
+		plugins = append(plugins, arg.Value)
 	}
 	var err error
 	t.identity, err = identity.WithPlugins(t.name, plugins)
@@ -81,16 +78,16 @@ func (t *tool) identify(inv *cmdline.Invocation, toolID string) *Refusal {
 
 func (t *tool) vouchedFor() bool { return t.identity.Sum == "" }
 
-func (t *tool) parts(toolID string) []pipeline.KeyPart {
+func (t *tool) parts(toolID string) []Part {
 	// The name counts as well as the file, since a program may act on it.
-	parts := []pipeline.KeyPart{pipeline.Part("program", cmdline.BaseName(t.name))}
+	parts := []Part{part("program", cmdline.BaseName(t.name))}
 	if toolID != "" {
-		parts = append(parts, pipeline.Part("tool-id", toolID))
+		parts = append(parts, part("tool-id", toolID))
 	}
 	if t.vouchedFor() {
-		return append(parts, pipeline.FilePart("tool", t.path))
+		return append(parts, Part{Name: "tool", Value: t.path, IsFile: true})
 	}
-	return append(parts, pipeline.Part("tool", t.identity.Sum))
+	return append(parts, part("tool", t.identity.Sum))
 }
 
 // ignoresOutputPath reports whether the tool is known to write the same bytes under

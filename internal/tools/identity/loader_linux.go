@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
 )
 
 // loaderTimeout ends a loader that hangs; listing takes milliseconds.
@@ -132,31 +132,28 @@ func listLibraries(loader, path string, settings ...string) ([]string, error) {
 	if !filepath.IsAbs(path) {
 		path = "./" + path // or the loader would search for it, or read it as a flag
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), loaderTimeout)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, loader, "--list", path)
-	// These only make the loader print more, or something else.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		return hasAnyPrefix(setting, "LD_DEBUG", "LD_SHOW_AUXV=", "LD_TRACE_", "LD_VERBOSE=", "LD_WARN=")
+	ran, err := process.Run(context.Background(), process.Command{
+		Path: loader, Args: []string{"--list", path}, Env: settings, Timeout: loaderTimeout,
+		// These only make the loader print more, or something else.
+		Unset: []string{"LD_DEBUG", "LD_DEBUG_OUTPUT", "LD_SHOW_AUXV", "LD_TRACE_LOADED_OBJECTS", "LD_TRACE_PRELINKING", "LD_VERBOSE", "LD_WARN"},
 	})
-	cmd.Env = append(cmd.Env, settings...)
-	listing, err := cmd.Output()
-	var exit *exec.ExitError
+	listing := string(ran.Stdout)
 	switch {
-	case err == nil && string(listing) == noLibraries && preloading():
-		return nil, errors.New("it needs no library, so its loader does not list the preloaded ones")
-	case err == nil && string(listing) == noLibraries:
-		return nil, nil
-	case err == nil:
-		return parseListing(string(listing))
-	case ctx.Err() != nil:
-		return nil, fmt.Errorf("its loader gave no answer in %v", loaderTimeout)
-	case errors.As(err, &exit) && len(exit.Stderr) > 0:
-		reason, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		return nil, fmt.Errorf("its loader says: %s", printable.Line(reason))
-	default:
+	case err != nil:
 		return nil, fmt.Errorf("running its loader: %w", err)
+	case ran.OK() && listing == noLibraries && preloading():
+		return nil, errors.New("it needs no library, so its loader does not list the preloaded ones")
+	case ran.OK() && listing == noLibraries:
+		return nil, nil
+	case ran.OK():
+		return parseListing(listing)
+	case ran.How == process.Hung:
+		return nil, fmt.Errorf("its loader gave no answer in %v", loaderTimeout)
+	case len(ran.Stderr) > 0:
+		reason, _, _ := strings.Cut(string(ran.Stderr), "\n")
+		return nil, fmt.Errorf("its loader says: %s", printable.Line(reason))
 	}
+	return nil, fmt.Errorf("its loader %s", ran.Ending)
 }
 
 // noLibraries is all that glibc lists for a program that has a loader but needs no library.

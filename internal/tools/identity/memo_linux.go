@@ -15,6 +15,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/pipeopt/pipeopt/internal/base/content"
+	"github.com/pipeopt/pipeopt/internal/base/parallel"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
@@ -52,25 +53,19 @@ func openMemo() memo {
 // identify returns each file with its digest.
 func (m memo) identify(paths []string) ([]File, error) {
 	files := make([]File, len(paths))
-	errs := make([]error, len(paths))
-	prune := sync.OnceFunc(m.prune)
-	slots := make(chan struct{}, readers)
-	var group sync.WaitGroup
+	var unread []int
 	for i, path := range paths {
-		if file, ok := m.recall(path); ok {
-			files[i] = file
-			continue
+		var remembered bool
+		if files[i], remembered = m.recall(path); !remembered {
+			unread = append(unread, i)
 		}
-		group.Add(1)
-		slots <- struct{}{}
-		go func() {
-			defer group.Done()
-			files[i], errs[i] = m.read(path, prune)
-			<-slots
-		}()
 	}
-	group.Wait()
-	return files, errors.Join(errs...)
+	prune := sync.OnceFunc(m.prune)
+	return files, parallel.Each(len(unread), readers, func(n int) (err error) {
+		i := unread[n]
+		files[i], err = m.read(paths[i], prune)
+		return err
+	})
 }
 
 // recall returns a file whose digest is remembered. Only files whose every change

@@ -4,89 +4,94 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
+	"os"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // read sorts the command's words, and finds its input and pipeline.
-func (j *Job) read(ctx context.Context, command []string, stdin io.Reader, needInput bool) error {
-	expansion, err := cmdline.Expand(command[1:], "")
-	if err != nil {
+func (j *Job) read(ctx context.Context, command []string) error {
+	if err := j.sort(ctx, command); err != nil {
 		return err
 	}
-	if err := j.sort(ctx, command[0], expansion.Words); err != nil {
+	if err := j.checkWords(); err != nil {
 		return err
 	}
-	j.Drop(flagsThatWrite()...)
+	j.command = j.command.WithoutEffects(cmdline.WritesFile)
 
 	text, hasText := j.command.Last(cmdline.Pipeline)
-	flags := j.command.All(cmdline.Pass)
+	flags := j.command.All(cmdline.Level, cmdline.Pass)
 	hasPipeline := hasText || len(flags) > 0
-	if needInput || !hasPipeline {
-		if err := j.findInput(ctx, stdin); err != nil {
+	if !j.options.WithoutInput || !hasPipeline {
+		if err := j.findInput(ctx); err != nil {
 			return err
 		}
 	}
 	switch {
-	case hasText && len(flags) > 0:
-		return fmt.Errorf("the tool takes no pass flag such as %s beside %s",
-			printable.Quote(j.command.Words[flags[0].Index]), j.command.Family.PipelineFlag())
 	case hasPipeline && j.Has("run-reproducer"):
 		return errors.New("the command has both passes and --run-reproducer; give one of them")
 	case hasText:
-		return j.setPipeline(text.Value)
-	case len(flags) > 0 && j.IsLLVM():
-		return j.setPipeline("default<" + flags[0].Name + ">")
-	case len(flags) > 0:
-		return j.readPassFlags(ctx, flags)
+		return j.setPipeline(ctx, text.Value)
+	case hasPipeline:
+		return j.kind.readFlags(j, ctx, flags)
 	}
-	return j.readReproducer()
+	return j.readReproducer(ctx)
 }
 
-// sort reads the words. It asks the tool only if they hold no pipeline as text,
-// since then any flag may be a pass.
-func (j *Job) sort(ctx context.Context, program string, words []string) error {
-	families := []cmdline.Family{cmdline.MLIROpt, cmdline.Opt}
-	switch named := cmdline.FamilyOf(program); named {
-	case cmdline.Opt:
-		families = []cmdline.Family{named}
-	case cmdline.LLC, cmdline.Translate:
+// sort reads the words, and settles the kind of tool. It asks the tool only if they
+// hold no whole pipeline, since then any flag may be a pass.
+func (j *Job) sort(ctx context.Context, command []string) error {
+	expansion, err := cmdline.Expand(command[1:], "")
+	if err != nil {
+		return err
+	}
+	program, words := command[0], expansion.Words
+	named := cmdline.FamilyOf(program)
+	if named != cmdline.Other && !named.RunsPasses() {
 		return fmt.Errorf("%s runs no pass pipeline; give opt or a tool built on mlir-opt", printable.Quote(program))
 	}
-	for _, family := range families {
-		j.command = cmdline.Tool{Family: family}.Read(program, words)
-		if _, hasText := j.command.Last(cmdline.Pipeline); hasText {
-			return j.checkWords()
-		}
+	// A flag that is not known is left to the tool, which confirms the command.
+	readAs := func(k kind, isPass func(string) bool) {
+		j.kind = k
+		j.command = cmdline.Tool{Family: k.family, IsPass: isPass, Flags: j.options.Flags, MayHave: cmdline.Any}.Read(program, words)
 	}
-	if len(families) == 1 {
-		return j.checkWords()
+	for _, k := range kinds() {
+		readAs(k, nil)
+		isNamedSo := named == k.family
+		if j.command.HasWholePipeline() && (isNamedSo || named == cmdline.Other) || isNamedSo && !k.listsPasses {
+			return nil
+		}
 	}
 
 	help, err := j.Help(ctx)
 	if err != nil {
 		return err
 	}
-	switch {
-	case help.HasFlag("dump-pass-pipeline"):
-		isPass := func(name string) bool {
-			_, listed := help.Find(name)
-			return listed
+	for _, k := range kinds() {
+		if help.HasFlag(k.dumpFlag) {
+			readAs(k, help.lists)
+			return nil
 		}
-		j.command = cmdline.Tool{Family: cmdline.MLIROpt, IsPass: isPass}.Read(program, words)
-	case !help.HasFlag("passes"):
-		return fmt.Errorf("%s is neither opt nor a tool built on mlir-opt: its --help lists neither -passes nor --dump-pass-pipeline",
-			printable.Quote(program))
 	}
-	return j.checkWords()
+	return fmt.Errorf("%s is neither opt nor a tool built on mlir-opt: its --help lists neither -passes nor --dump-pass-pipeline",
+		printable.Quote(program))
+}
+
+func (j *Job) certainFault() error {
+	for _, fault := range j.command.Faults() {
+		if !fault.Guessed { // whether there is such a file will show
+			return fault
+		}
+	}
+	return nil
 }
 
 func (j *Job) checkWords() error {
-	if at := slices.IndexFunc(j.command.Args, func(arg cmdline.Arg) bool { return arg.Unfinished }); at >= 0 {
-		return fmt.Errorf("the flag %s lacks its value", printable.Quote(j.command.Words[j.command.Args[at].Index]))
+	if fault := j.certainFault(); fault != nil {
+		return fault
 	}
 	if inputs := j.command.All(cmdline.Input); len(inputs) > 1 {
 		return fmt.Errorf("the command has two inputs, %s and %s; if one is a flag's value, write it as --flag=value",
@@ -95,18 +100,38 @@ func (j *Job) checkWords() error {
 	return nil
 }
 
-func (j *Job) setPipeline(text string) error {
-	nodes, err := Parse(text)
+// setPipeline takes text for the command's pipeline, and has the tool confirm the command.
+func (j *Job) setPipeline(ctx context.Context, text string) error {
+	nodes, err := passtree.Parse(j.options.Grammar, text)
 	if err != nil {
 		return err
 	}
-	if j.IsLLVM() {
-		j.Pipeline = Pipeline{Nodes: nodes}
+	if j.Pipeline, err = j.kind.rooted(nodes); err != nil {
+		return err
+	}
+	return j.confirm(ctx)
+}
+
+// confirm returns an error if the tool refuses the command before it runs a pass.
+// A search would otherwise take that refusal for what the passes do.
+func (j *Job) confirm(ctx context.Context) error {
+	nodes, err := j.kind.dump(j, ctx, Run{})
+	if err == nil {
+		dumped := j.Pipeline.With(nodes...)
+		j.dumped = &dumped
 		return nil
 	}
-	if len(nodes) != 1 || !nodes[0].Anchor {
-		return errors.New("the tool needs one anchor around the whole pipeline, as in `builtin.module(cse)`")
+	if trial.IsRefusal(err) { // the input may be at fault, which is for a trial to show
+		_, err = j.kind.dump(j, ctx, Run{Input: trial.File(os.DevNull)})
 	}
-	j.Pipeline = Pipeline{Root: nodes[0].Name, Nodes: nodes[0].Children}
-	return nil
+	var refusal *trial.Refusal
+	if !errors.As(err, &refusal) || refusal.Ending.How != trial.Failed {
+		return ctx.Err()
+	}
+	help, err := j.Help(ctx)
+	if err != nil || !help.HasFlag(j.kind.dumpFlag) { // it may only have refused the question
+		return err
+	}
+	refusal.Doing = "read the command"
+	return refusal
 }

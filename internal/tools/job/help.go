@@ -34,16 +34,19 @@ func (h *Help) Find(name string) (probe.Listed, bool) {
 	return h.Passes[at], true
 }
 
+func (h *Help) lists(name string) bool {
+	_, listed := h.Find(name)
+	return listed
+}
+
 // Help asks the tool, once. A tool that does not answer has an empty help.
 func (j *Job) Help(ctx context.Context) (*Help, error) {
 	if j.help != nil {
 		return j.help, nil
 	}
 	// Plug-ins add their passes as soon as their flag is read.
-	plugins := j.command.Without(func(arg cmdline.Arg) bool {
-		return arg.Name != "load-pass-plugin" && arg.Name != "load-dialect-plugin"
-	})
-	args := append(withAbsolutePlugins(plugins), "--help")
+	plugins := j.command.Without(func(arg cmdline.Arg) bool { return !arg.Effects().Has(cmdline.LoadsPlugin) })
+	args := append(withAbsolutePaths(plugins), "--help")
 	j.starts.Add(1)
 	result, err := process.Run(ctx, j.Scratch.Confine(process.Command{Path: j.path, Args: args, Timeout: askTimeout}))
 	if err != nil {

@@ -11,13 +11,15 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // maxPipedInput stops an endless pipe from filling the disk.
 const maxPipedInput = 1 << 30
 
 // findInput makes sure that the input can be read many times.
-func (j *Job) findInput(ctx context.Context, stdin io.Reader) error {
+func (j *Job) findInput(ctx context.Context) error {
+	stdin := j.options.Stdin
 	arg, named := j.command.Last(cmdline.Input)
 	if !named || arg.Value == "-" {
 		if stdin == nil {
@@ -35,16 +37,16 @@ func (j *Job) findInput(ctx context.Context, stdin io.Reader) error {
 		j.command = j.command.WithInput("-")
 		return j.spool(ctx, func() (io.ReadCloser, error) { return os.Open(arg.Value) })
 	}
-	j.input = arg.Value
+	j.input = trial.File(arg.Value)
 	return nil
 }
 
 // spool copies a stream to the scratch folder. Opening or reading it can block for
 // ever, and must not keep an interrupt from cleaning up.
 func (j *Job) spool(ctx context.Context, open func() (io.ReadCloser, error)) error {
-	j.input = j.NewFile()
+	j.input = trial.File(j.NewFile())
 	j.piped = true
-	file, err := os.Create(j.input)
+	file, err := os.Create(j.input.Path())
 	if err != nil {
 		return err
 	}
@@ -72,8 +74,8 @@ func copyBounded(to io.Writer, open func() (io.ReadCloser, error)) error {
 }
 
 // readReproducer takes the pipeline and settings out of the input, and makes them flags.
-func (j *Job) readReproducer() error {
-	file, err := os.Open(j.input)
+func (j *Job) readReproducer(ctx context.Context) error {
+	file, err := os.Open(j.input.Path())
 	if err != nil {
 		return err
 	}
@@ -87,7 +89,7 @@ func (j *Job) readReproducer() error {
 	switch {
 	case err != nil:
 		return err
-	case len(pipelines) == 0 || j.IsLLVM():
+	case len(pipelines) == 0 || !j.kind.reproduces:
 		return j.noPipeline()
 	case len(pipelines) > 1:
 		return fmt.Errorf("the input holds %d reproducers; put one in a file of its own", len(pipelines))
@@ -97,7 +99,7 @@ func (j *Job) readReproducer() error {
 		return err
 	}
 	j.command = j.command.WithoutFlags("run-reproducer").WithFlags(settings...).WithPipeline(pipelines[0])
-	return j.setPipeline(pipelines[0])
+	return j.setPipeline(ctx, pipelines[0])
 }
 
 func (j *Job) noPipeline() error {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // readPassFlags turns flags such as --cse into text. The tool says how it nests each,
@@ -16,7 +18,7 @@ func (j *Job) readPassFlags(ctx context.Context, flags []cmdline.Arg) error {
 	if j.Has("no-implicit-module") {
 		return errors.New("with --no-implicit-module the outer anchor is not known; give the passes as --pass-pipeline")
 	}
-	j.Pipeline = Pipeline{Root: ModuleAnchor}
+	j.Pipeline = passtree.Pipeline{Root: passtree.ModuleAnchor}
 	for len(flags) > 0 {
 		// Passes can be asked about together, as each gives one node.
 		count := slices.IndexFunc(flags, j.namesPipeline)
@@ -48,15 +50,15 @@ func (j *Job) namesPipeline(flag cmdline.Arg) bool {
 }
 
 // dumpFlags returns what some of the command's pass flags add to a module's pipeline.
-func (j *Job) dumpFlags(ctx context.Context, flags []cmdline.Arg) ([]Node, error) {
+func (j *Job) dumpFlags(ctx context.Context, flags []cmdline.Arg) ([]passtree.Node, error) {
 	dumped, err := j.dumpMLIR(ctx, Run{passFlags: flags})
 	if err != nil {
 		return nil, err
 	}
 	// The dump's root is no module, so the tool has nested those passes that need one.
-	var nodes []Node
+	var nodes []passtree.Node
 	for _, n := range dumped {
-		if n.Anchor && n.Name == ModuleAnchor {
+		if n.Anchor && n.Name == passtree.ModuleAnchor {
 			nodes = append(nodes, n.Children...)
 		} else {
 			nodes = append(nodes, n)
@@ -65,33 +67,33 @@ func (j *Job) dumpFlags(ctx context.Context, flags []cmdline.Arg) ([]Node, error
 	return nodes, nil
 }
 
-func (j *Job) nestPasses(_ context.Context, flags []cmdline.Arg, dumped []Node) ([]Node, error) {
-	p := Pipeline{Nodes: dumped}
+func (j *Job) nestPasses(_ context.Context, flags []cmdline.Arg, dumped []passtree.Node) ([]passtree.Node, error) {
+	p := passtree.Pipeline{Nodes: dumped}
 	if len(p.Steps()) != len(flags) {
 		return nil, fmt.Errorf("the tool's account of the flags from %s on cannot be read; give the passes as --pass-pipeline",
 			printable.Quote(flags[0].Name))
 	}
-	return p.Replace(func(index int, _ Node) []Node {
-		return []Node{passOf(flags[index].Name, flags[index].Value)}
+	return p.Replace(func(index int, _ passtree.Node) []passtree.Node {
+		return []passtree.Node{passtree.Pass(j.options.Grammar, flags[index].Name, flags[index].Value)}
 	}).Nodes, nil
 }
 
 // nestPipeline finds the anchor under which a registered pipeline means what its flag
 // does. A few have none, as only flags nest by themselves; those become their passes.
-func (j *Job) nestPipeline(ctx context.Context, flags []cmdline.Arg, dumped []Node) ([]Node, error) {
-	named := passOf(flags[0].Name, flags[0].Value)
-	forms := []Node{named}
+func (j *Job) nestPipeline(ctx context.Context, flags []cmdline.Arg, dumped []passtree.Node) ([]passtree.Node, error) {
+	named := passtree.Pass(j.options.Grammar, flags[0].Name, flags[0].Value)
+	forms := []passtree.Node{named}
 	if len(dumped) > 0 && dumped[0].Anchor {
-		forms = append(forms, Nest(dumped[0].Name, named))
+		forms = append(forms, passtree.Nest(dumped[0].Name, named))
 	}
-	want := j.Pipeline.WithSteps(Pipeline{Nodes: dumped}.Steps()).String()
+	want := j.Pipeline.WithSteps(passtree.Pipeline{Nodes: dumped}.Steps()).String()
 	for _, form := range forms {
 		got, err := j.Dump(ctx, j.Pipeline.With(form))
-		if err != nil && !isRefusal(err) {
+		if err != nil && !trial.IsRefusal(err) {
 			return nil, err
 		}
 		if err == nil && got.WithSteps(got.Steps()).String() == want {
-			return []Node{form}, nil
+			return []passtree.Node{form}, nil
 		}
 	}
 	return runnable(dumped), nil

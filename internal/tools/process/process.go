@@ -12,6 +12,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -27,6 +29,8 @@ type Command struct {
 	Args []string
 	Dir  string   // empty for the current folder
 	Env  []string // NAME=VALUE, on top of this process's environment
+
+	Unset []string // names of this process's variables that the tool does not get
 
 	Stdin io.Reader // nil for no input
 
@@ -127,7 +131,11 @@ func (c Command) prepare(cmd *exec.Cmd) (stdout, stderr *collector) {
 	stderr = &collector{limit: limit}
 
 	cmd.Dir = c.Dir
-	cmd.Env = append(cmd.Environ(), c.Env...)
+	inherited := slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(c.Unset, name)
+	})
+	cmd.Env = slices.Concat(inherited, c.Env)
 	cmd.Stdin = c.Stdin
 	cmd.Stdout = c.Stdout
 	if c.Stdout == nil {

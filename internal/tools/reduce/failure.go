@@ -1,21 +1,15 @@
 package reduce
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
-	"github.com/pipeopt/pipeopt/internal/tools/job"
-	"github.com/pipeopt/pipeopt/internal/tools/process"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // cannotTell is the status with which a test abstains, as for `git bisect run`.
@@ -23,72 +17,41 @@ const cannotTell = 125
 
 // outcome is what one run of the tool, and perhaps the test, came to.
 type outcome struct {
-	tool, test process.Ending // the test's is zero if it did not run
-	complaints []string       // the tool's errors, without their places
+	tool, test trial.Ending // the test's is zero if it did not run
+	complaints []string     // the tool's errors, without their places
 	matched    bool
-	messages   string // the standard error of whichever ran last
+	messages   string // those of whichever ran last
 	elapsed    time.Duration
 }
 
-// observe runs the tool, and the test if there is one.
-func (r *reducer) observe(ctx context.Context, run job.Run) (outcome, error) {
-	run.Output = r.job.NewFile()
-	defer os.Remove(run.Output) //nolint:errcheck // the scratch folder goes anyway
-	run.Timeout = r.timeout
-	run.Backtrace = r.Match != nil // the pattern may name a function
-	result, err := r.job.Run(ctx, run)
+// observe makes a trial, and runs the test if there is one.
+func (r *reducer) observe(ctx context.Context, try func(context.Context) (trial.Outcome, error)) (outcome, error) {
+	last, err := try(ctx)
+	defer last.Discard()
 	if err != nil {
 		return outcome{}, err
 	}
-	o := outcome{tool: result.Ending, messages: string(result.Stderr), elapsed: result.Elapsed}
-	o.complaints = complaintsOf(o.messages)
-
-	switch {
-	case r.Test != "" && result.OK():
-		tested, err := r.runTest(ctx, run.Output, result.Stdout)
-		o.test = tested.Ending
-		o.messages = string(tested.Stderr)
-		o.elapsed += tested.Elapsed
-		o.matched = r.matches(tested.Stdout, tested.Stderr)
-		return o, err
-	case r.Match != nil:
-		output, err := readOutput(run.Output, result.Stdout)
-		o.matched = r.matches(result.Stderr, output)
-		return o, err
+	o := outcome{tool: last.Ending, complaints: complaintsOf(last.Messages), elapsed: last.Elapsed}
+	if r.Test != nil && last.OK() {
+		output := last.IR
+		last, err = trial.Within(ctx, r.subject.Limit, func(ctx context.Context) (trial.Outcome, error) { return r.Test(ctx, output) })
+		if err != nil {
+			return outcome{}, err
+		}
+		o.test = last.Ending
+		o.elapsed += last.Elapsed
 	}
-	return o, nil
+	o.messages = last.Messages
+	o.matched, err = r.matches(last)
+	return o, err
 }
 
-func (r *reducer) matches(texts ...[]byte) bool {
-	return r.Match != nil && slices.ContainsFunc(texts, r.Match.Match)
-}
-
-// readOutput returns what the tool would have written to standard output. A tool that
-// fails leaves no file.
-func readOutput(path string, printed []byte) ([]byte, error) {
-	output, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return printed, nil
+func (r *reducer) matches(o trial.Outcome) (bool, error) {
+	if r.Match == nil {
+		return false, nil
 	}
-	return append(printed, output...), err
-}
-
-func (r *reducer) runTest(ctx context.Context, outputFile string, printed []byte) (process.Result, error) {
-	output, err := readOutput(outputFile, printed)
-	if err != nil {
-		return process.Result{}, err
-	}
-	shell := testShell(r.Test)
-	command := r.job.Scratch.Confine(process.Command{Path: shell[0], Args: shell[1:], Stdin: bytes.NewReader(output), Timeout: r.timeout})
-	command.Dir = "" // the test's paths start at the user's folder
-	return process.Run(ctx, command)
-}
-
-func testShell(test string) []string {
-	if runtime.GOOS == "windows" {
-		return []string{"cmd", "/c", test}
-	}
-	return []string{"sh", "-c", test}
+	output, err := trial.Read(o.IR)
+	return r.Match.MatchString(o.Messages) || r.Match.Match(output), err
 }
 
 // fails reports whether an outcome is a failure of the kind that the user asked about.
@@ -96,7 +59,7 @@ func (r *reducer) fails(o outcome) bool {
 	switch {
 	case r.Match != nil && !o.matched:
 		return false
-	case r.Test != "":
+	case r.Test != nil:
 		return o.tool.OK() && !o.test.OK() && o.test.Status != cannotTell
 	case r.Match != nil:
 		return true
@@ -109,7 +72,7 @@ func (r *reducer) compare(o outcome) verdict {
 	switch {
 	case r.fails(o) && r.sameFailure(o):
 		return bad
-	case o.tool.OK() && (r.Test == "" || o.test.OK()):
+	case o.tool.OK() && (r.Test == nil || o.test.OK()):
 		return good
 	}
 	return unclear
@@ -118,17 +81,17 @@ func (r *reducer) compare(o outcome) verdict {
 func (r *reducer) sameFailure(o outcome) bool {
 	first := r.first
 	switch {
-	case r.Test != "":
-		return (o.test.How == process.Hung) == (first.test.How == process.Hung)
+	case r.Test != nil:
+		return (o.test.How == trial.Hung) == (first.test.How == trial.Hung)
 	case r.Match != nil:
 		return true
 	case o.tool != first.tool:
 		return false
-	case first.tool.How == process.Hung:
+	case first.tool.How == trial.Hung:
 		return true
 	case len(first.complaints) == 0:
 		// A crash may follow other errors, but a silent failure is not a spoken one.
-		return first.tool.How == process.Signaled || len(o.complaints) == 0
+		return first.tool.How == trial.Crashed || len(o.complaints) == 0
 	}
 	// Threads can change the order of errors.
 	return slices.Contains(o.complaints, first.complaints[0])
@@ -138,11 +101,11 @@ func (r *reducer) sameFailure(o outcome) bool {
 func (r *reducer) describe() string {
 	first := r.first
 	switch {
-	case r.Test != "":
+	case r.Test != nil:
 		return "the test " + first.test.String()
 	case r.Match != nil:
 		return "what was printed matched the pattern"
-	case len(first.complaints) > 0 && first.tool.How != process.Hung:
+	case len(first.complaints) > 0 && first.tool.How != trial.Hung:
 		return "the tool " + first.tool.String() + ", saying " + printable.Quote(first.complaints[0])
 	}
 	return "the tool " + first.tool.String()

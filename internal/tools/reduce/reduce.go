@@ -9,28 +9,30 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/tools/job"
-	"github.com/pipeopt/pipeopt/internal/tools/process"
+	"github.com/pipeopt/pipeopt/internal/base/parallel"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // Config says what counts as the failure. By default it is that the tool ends in the
 // same way, and with the same first error.
 type Config struct {
-	Test    string         // a shell command that judges the tool's output
+	// Test, if not nil, judges the tool's output. It fails for one that is bad.
+	Test    func(ctx context.Context, output trial.IR) (trial.Outcome, error)
 	Match   *regexp.Regexp // must match what the tool prints or, with a Test, what that prints
-	Timeout time.Duration  // for each run; a run that reaches it hangs
 	Workers int            // 0 for one on each processor
-	SaveDir string         // where to save a reproducer, if anywhere
 
-	Progress func(runs, passes int)
+	SteadyHint string           // what may make the tool do the same each time
+	Progress   func(passes int) // with the length of the best pipeline so far
 }
 
 // Result is the smallest pipeline that was seen to fail.
 type Result struct {
-	Pipeline job.Pipeline
+	Pipeline passtree.Pipeline
 	Failure  string // how it fails, as "the tool died of SIGSEGV"
 	Guilty   int    // the index of the pass to blame; -1 if there is none, or it is not known
-	Saved    *Saved
+
+	reducer *reducer
 }
 
 // NoFailure is the error for a command that cannot be reduced.
@@ -58,45 +60,38 @@ const (
 
 type reducer struct {
 	Config
-	job     *job.Job
-	timeout time.Duration
+	subject trial.Case
 	first   outcome
 }
 
-// Reduce shrinks the job's pipeline. Once the failure is established, the result
+// Reduce shrinks the case's pipeline. Once the failure is established, the result
 // is not nil even beside an error, such as that of ctx, and holds the best so far.
-func Reduce(ctx context.Context, j *job.Job, config Config) (*Result, error) {
-	r := &reducer{Config: config, job: j, timeout: config.Timeout}
+func Reduce(ctx context.Context, c trial.Case, config Config) (*Result, error) {
+	r := &reducer{Config: config, subject: c}
 	r.Workers = cmp.Or(r.Workers, runtime.GOMAXPROCS(0))
-	if err := r.prepareSaving(); err != nil {
-		return nil, err
-	}
-	r.progress(j.Pipeline)
+	r.progress(c.Pipeline)
 	if err := r.establish(ctx); err != nil {
 		return nil, err
 	}
 
 	s := &shrinker{
-		judge: r.judge, expand: j.Expand, workers: r.Workers,
-		best: j.Pipeline, verdicts: map[string]verdict{j.Pipeline.String(): bad},
+		judge: r.judge, expand: r.expand, workers: r.Workers,
+		best: c.Pipeline, verdicts: map[string]verdict{c.Pipeline.String(): bad},
 	}
 	s.changed = func() { r.progress(s.best) }
 	err := s.shrink(ctx)
-	result := &Result{Pipeline: s.best, Failure: r.describe(), Guilty: -1}
+	result := &Result{Pipeline: s.best, Failure: r.describe(), Guilty: -1, reducer: r}
 	if err != nil {
 		return result, err
 	}
-	if err := r.confirm(ctx, job.Run{Pipeline: &s.best}, lastRuns); err != nil {
+	if err := r.confirm(ctx, s.best, lastRuns); err != nil {
 		if isNoFailure(err) {
 			return nil, err
 		}
 		return result, err
 	}
 	result.Guilty = s.guilty()
-	if r.SaveDir != "" {
-		result.Saved, err = r.save(ctx, s.best, result.Guilty)
-	}
-	return result, err
+	return result, nil
 }
 
 func isNoFailure(err error) bool {
@@ -104,14 +99,18 @@ func isNoFailure(err error) bool {
 	return errors.As(err, &none)
 }
 
-func (r *reducer) progress(best job.Pipeline) {
+func (r *reducer) progress(best passtree.Pipeline) {
 	if r.Progress != nil {
-		r.Progress(r.job.Starts(), len(best.Steps()))
+		r.Progress(len(best.Steps()))
 	}
 }
 
-func (r *reducer) judge(ctx context.Context, p job.Pipeline) (verdict, error) {
-	o, err := r.observe(ctx, job.Run{Pipeline: &p})
+func (r *reducer) expand(ctx context.Context, p passtree.Pipeline) (passtree.Pipeline, error) {
+	return r.subject.With(p).Expand(ctx)
+}
+
+func (r *reducer) judge(ctx context.Context, p passtree.Pipeline) (verdict, error) {
+	o, err := r.observe(ctx, r.subject.With(p).Try)
 	if err != nil {
 		return unclear, err
 	}
@@ -121,16 +120,16 @@ func (r *reducer) judge(ctx context.Context, p job.Pipeline) (verdict, error) {
 // establish runs the user's command, and makes sure that it fails every time.
 func (r *reducer) establish(ctx context.Context) error {
 	var err error
-	if r.first, err = r.observe(ctx, job.Run{}); err != nil {
+	if r.first, err = r.observe(ctx, r.subject.Control); err != nil {
 		return err
 	}
-	r.timeout = cmp.Or(r.timeout, max(timeoutFactor*r.first.elapsed, minTimeout))
+	r.subject.Limit = cmp.Or(r.subject.Limit, max(timeoutFactor*r.first.elapsed, minTimeout))
 	if r.fails(r.first) {
 		// This also shows that the pipeline as text means what the user's flags do.
-		return r.confirm(ctx, job.Run{Pipeline: &r.job.Pipeline}, firstRuns-1)
+		return r.confirm(ctx, r.subject.Pipeline, firstRuns-1)
 	}
 	for range firstRuns - 1 {
-		o, err := r.observe(ctx, job.Run{})
+		o, err := r.observe(ctx, r.subject.Control)
 		if err != nil {
 			return err
 		}
@@ -141,10 +140,10 @@ func (r *reducer) establish(ctx context.Context) error {
 	return r.doesNotFail()
 }
 
-// confirm makes sure that a run fails in the same way each time.
-func (r *reducer) confirm(ctx context.Context, run job.Run, times int) error {
-	return job.Each(times, r.Workers, func(int) error {
-		o, err := r.observe(ctx, run)
+// confirm makes sure that a pipeline fails in the same way each time.
+func (r *reducer) confirm(ctx context.Context, p passtree.Pipeline, times int) error {
+	return parallel.Each(times, r.Workers, func(int) error {
+		o, err := r.observe(ctx, r.subject.With(p).Try)
 		if err == nil && r.compare(o) != bad {
 			return r.flaky()
 		}
@@ -155,10 +154,10 @@ func (r *reducer) confirm(ctx context.Context, run job.Run, times int) error {
 func (r *reducer) flaky() error {
 	hint := "make it fail every time, or say with --match what the failures share"
 	switch {
-	case r.first.tool.How == process.Hung || r.first.test.How == process.Hung:
+	case r.first.tool.How == trial.Hung || r.first.test.How == trial.Hung:
 		hint = "give a --timeout well above the time of a good run"
-	case !r.job.IsLLVM():
-		hint += "; --mlir-disable-threading may help"
+	case r.SteadyHint != "":
+		hint += "; " + r.SteadyHint
 	}
 	return &NoFailure{Reason: "the command fails only sometimes, or not always in the same way", Hint: hint}
 }
@@ -166,7 +165,7 @@ func (r *reducer) flaky() error {
 func (r *reducer) doesNotFail() error {
 	first := r.first
 	switch {
-	case r.Test != "" && !first.tool.OK():
+	case r.Test != nil && !first.tool.OK():
 		return &NoFailure{
 			Reason: "the test has nothing to judge, as the tool " + first.tool.String(),
 			Hint:   "leave out --test to reduce that failure", Messages: first.messages,

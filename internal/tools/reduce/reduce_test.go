@@ -13,10 +13,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/tests/jobtest"
 	"github.com/pipeopt/pipeopt/internal/tests/testenv"
+	"github.com/pipeopt/pipeopt/internal/tools/bugreport"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
-	"github.com/pipeopt/pipeopt/internal/tools/job/jobtest"
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 const (
@@ -24,20 +26,44 @@ const (
 	loopLL   = "../trace/testdata/loop.ll"
 )
 
-func reduced(t *testing.T, j *job.Job, config reduce.Config, want string) *reduce.Result {
+// request is what the command's flags say.
+type request struct {
+	test    string
+	timeout time.Duration
+	workers int
+}
+
+func (r request) reduce(j *job.Job) (*reduce.Result, error) {
+	config := reduce.Config{Workers: r.workers}
+	if r.test != "" {
+		config.Test = func(ctx context.Context, output trial.IR) (trial.Outcome, error) { return j.Pipe(ctx, r.test, output) }
+	}
+	return reduce.Reduce(context.Background(), j.Case(j, r.timeout), config)
+}
+
+// reduced reduces a job, and saves the result.
+func reduced(t *testing.T, j *job.Job, r request, want string) (*reduce.Result, *bugreport.Saved) {
 	t.Helper()
-	result, err := reduce.Reduce(context.Background(), j, config)
+	result, err := r.reduce(j)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if want != "" && result.Pipeline.String() != want {
 		t.Errorf("got %s, want %s", result.Pipeline, want)
 	}
-	return result
+	folder, err := bugreport.Prepare(j, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := folder.Save(context.Background(), result, r.test)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result, saved
 }
 
 // runSaved returns what the saved script prints, which must fail.
-func runSaved(t *testing.T, saved *reduce.Saved) string {
+func runSaved(t *testing.T, saved *bugreport.Saved) string {
 	t.Helper()
 	out, err := exec.Command("sh", saved.Script).CombinedOutput()
 	if err == nil {
@@ -54,7 +80,7 @@ func TestOneCrashAmong128(t *testing.T) {
 	}
 	passes[77] = "func.func(test-pass-crash)"
 	j := jobtest.Open(t, "mlir-opt-22", loopMLIR, "-p", "builtin.module("+strings.Join(passes, ",")+")")
-	reduced(t, j, reduce.Config{Workers: 8, SaveDir: t.TempDir()}, "builtin.module(test-pass-crash)")
+	reduced(t, j, request{workers: 8}, "builtin.module(test-pass-crash)")
 	if t.Logf("%d runs", j.Starts()); j.Starts() > 30 {
 		t.Errorf("it took %d runs", j.Starts())
 	}
@@ -70,17 +96,17 @@ func TestWrongSums(t *testing.T) {
 		"func.func(convert-linalg-to-affine-loops,cse,affine-loop-tile{tile-size=12},affine-super-vectorize{virtual-vector-size=8}),"+
 		"convert-vector-to-scf,lower-affine,convert-scf-to-cf,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts)")
 	test := "sum=$(" + job.Quote(runner) + ` -O0 2>/dev/null) || exit 125; test "$sum" = 2.096128e+06`
-	result := reduced(t, j, reduce.Config{Test: test, SaveDir: t.TempDir()}, "")
+	result, saved := reduced(t, j, request{test: test}, "")
 
 	text := result.Pipeline.String()
 	guilty := result.Pipeline.Steps()[result.Guilty].Pass.Name
 	if !strings.Contains(text, "affine-loop-tile") || strings.Contains(text, "cse") || guilty != "affine-super-vectorize" {
 		t.Errorf("got %s, and %s is guilty", text, guilty)
 	}
-	if ir, err := os.ReadFile(result.Saved.IR); err != nil || !strings.Contains(string(ir), "step 12") || strings.Contains(string(ir), "vector") {
+	if ir, err := os.ReadFile(saved.IR); err != nil || !strings.Contains(string(ir), "step 12") || strings.Contains(string(ir), "vector") {
 		t.Errorf("the saved IR is not tiled and scalar: %v\n%s", err, ir)
 	}
-	runSaved(t, result.Saved)
+	runSaved(t, saved)
 }
 
 // Without the first pass the interpreter fails too, but with another message. The
@@ -95,17 +121,17 @@ func TestAnotherErrorIsNotTheFailure(t *testing.T) {
 	}`)
 	needed := "transform-preload-library{transform-library-paths=" + library + "},transform-interpreter"
 	j := jobtest.Open(t, "mlir-opt-22", loopMLIR, "-p", "builtin.module(cse,"+needed+",inline)")
-	result := reduced(t, j, reduce.Config{SaveDir: t.TempDir()}, "builtin.module("+needed+")")
-	if out := runSaved(t, result.Saved); result.Guilty != 1 || result.Saved.Before != 0 || !strings.Contains(out, "incompatible payload") {
-		t.Errorf("pass %d is guilty, the cut is before %d, and the script says\n%s", result.Guilty, result.Saved.Before, out)
+	result, saved := reduced(t, j, request{}, "builtin.module("+needed+")")
+	if out := runSaved(t, saved); result.Guilty != 1 || saved.Before != 0 || !strings.Contains(out, "incompatible payload") {
+		t.Errorf("pass %d is guilty, the cut is before %d, and the script says\n%s", result.Guilty, saved.Before, out)
 	}
 }
 
 func TestFatalErrorOfOpt(t *testing.T) {
 	t.Parallel()
 	j := jobtest.Open(t, "opt-22", loopLL, "-passes=sroa,instcombine,loop-rotate,licm,gvn")
-	result := reduced(t, j, reduce.Config{SaveDir: t.TempDir()}, "loop(licm)")
-	if out := runSaved(t, result.Saved); !strings.Contains(out, "LICM requires MemorySSA") {
+	_, saved := reduced(t, j, request{}, "loop(licm)")
+	if out := runSaved(t, saved); !strings.Contains(out, "LICM requires MemorySSA") {
 		t.Errorf("the script says %s", out)
 	}
 }
@@ -124,7 +150,7 @@ func TestHang(t *testing.T) {
 	if err != nil || !good.OK() {
 		t.Fatal(good.Ending, err)
 	}
-	result := reduced(t, j, reduce.Config{Timeout: max(10*good.Elapsed, 500*time.Millisecond)}, "builtin.module("+endless+")")
+	result, _ := reduced(t, j, request{timeout: max(10*good.Elapsed, 500*time.Millisecond)}, "builtin.module("+endless+")")
 	if result.Failure != "the tool did not end in time" {
 		t.Errorf("the failure is that %s", result.Failure)
 	}
@@ -138,7 +164,7 @@ func TestFailingOnlySometimes(t *testing.T) {
 	} {
 		j := jobtest.Open(t, "opt-22", loopLL, "-passes=sroa,gvn")
 		test = strings.ReplaceAll(test, "MARK", job.Quote(t.TempDir()+"/mark"))
-		result, err := reduce.Reduce(context.Background(), j, reduce.Config{Test: test})
+		result, err := request{test: test}.reduce(j)
 		var none *reduce.NoFailure
 		if result != nil || !errors.As(err, &none) || !strings.Contains(none.Reason, "only sometimes") {
 			t.Errorf("%s: got %v, %v", name, result, err)

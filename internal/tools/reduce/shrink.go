@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/base/parallel"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
 // verdict is what one trial shows.
@@ -18,25 +19,25 @@ const (
 
 // shrinker makes a pipeline smaller while a judge finds it bad. It knows no tool.
 type shrinker struct {
-	judge   func(context.Context, job.Pipeline) (verdict, error)
-	expand  func(context.Context, job.Pipeline) (job.Pipeline, error)
+	judge   func(context.Context, passtree.Pipeline) (verdict, error)
+	expand  func(context.Context, passtree.Pipeline) (passtree.Pipeline, error)
 	workers int
 	changed func() // called after each round of trials
 
-	best     job.Pipeline       // always bad
+	best     passtree.Pipeline  // always bad
 	verdicts map[string]verdict // by text, so that no trial is repeated
 }
 
 // shrink goes on until no single pass, option or anchor can be removed.
 func (s *shrinker) shrink(ctx context.Context) error {
-	if at, err := s.adoptFirst(ctx, []job.Pipeline{s.best.First(0)}); err != nil || at >= 0 {
+	if at, err := s.adoptFirst(ctx, []passtree.Pipeline{s.best.First(0)}); err != nil || at >= 0 {
 		return err
 	}
 	expanded, err := s.expand(ctx, s.best)
 	if err != nil {
 		return err
 	}
-	at, err := s.adoptFirst(ctx, []job.Pipeline{expanded})
+	at, err := s.adoptFirst(ctx, []passtree.Pipeline{expanded})
 	if err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func (s *shrinker) shrink(ctx context.Context) error {
 	if err != nil || slices.Equal(passNames(expanded), passNames(s.best)) {
 		return err
 	}
-	if _, err := s.adoptFirst(ctx, []job.Pipeline{expanded}); err != nil {
+	if _, err := s.adoptFirst(ctx, []passtree.Pipeline{expanded}); err != nil {
 		return err
 	}
 	return s.removeAll(ctx)
@@ -69,7 +70,7 @@ func (s *shrinker) removeAll(ctx context.Context) error {
 	return nil
 }
 
-func passNames(p job.Pipeline) []string {
+func passNames(p passtree.Pipeline) []string {
 	var names []string
 	for _, step := range p.Steps() {
 		names = append(names, step.Pass.Name)
@@ -84,7 +85,7 @@ func (s *shrinker) removePasses(ctx context.Context) error {
 	for size := (count + 1) / 2; size > 0; {
 		for end := count; end > 0; {
 			var starts []int
-			var candidates []job.Pipeline
+			var candidates []passtree.Pipeline
 			for ; end > 0 && len(candidates) < s.workers; end -= size {
 				starts = append(starts, max(end-size, 0))
 				candidates = append(candidates, s.best.Without(max(end-size, 0), end))
@@ -108,10 +109,10 @@ func (s *shrinker) removePasses(ctx context.Context) error {
 
 // removeDetails removes options and then anchors.
 func (s *shrinker) removeDetails(ctx context.Context) error {
-	for _, simplify := range []func(job.Node) [][]job.Node{withoutAllOptions, withoutOneOption, withoutAnchor} {
+	for _, simplify := range []func(passtree.Node) [][]passtree.Node{withoutAllOptions, withoutOneOption, withoutAnchor} {
 		// Those before a success have just failed, and get their turn in the next round.
 		for done := 0; ; {
-			var candidates []job.Pipeline
+			var candidates []passtree.Pipeline
 			for _, nodes := range variants(s.best.Nodes, simplify) {
 				candidates = append(candidates, s.best.With(nodes...))
 			}
@@ -129,13 +130,13 @@ func (s *shrinker) removeDetails(ctx context.Context) error {
 }
 
 // variants returns each list that differs from nodes in one node, at any depth.
-func variants(nodes []job.Node, simplify func(job.Node) [][]job.Node) [][]job.Node {
-	var all [][]job.Node
+func variants(nodes []passtree.Node, simplify func(passtree.Node) [][]passtree.Node) [][]passtree.Node {
+	var all [][]passtree.Node
 	for i, n := range nodes {
 		replacements := simplify(n)
 		for _, children := range variants(n.Children, simplify) {
 			n.Children = children
-			replacements = append(replacements, []job.Node{n})
+			replacements = append(replacements, []passtree.Node{n})
 		}
 		for _, replacement := range replacements {
 			all = append(all, slices.Concat(nodes[:i], replacement, nodes[i+1:]))
@@ -144,16 +145,16 @@ func variants(nodes []job.Node, simplify func(job.Node) [][]job.Node) [][]job.No
 	return all
 }
 
-func withoutAllOptions(n job.Node) [][]job.Node {
+func withoutAllOptions(n passtree.Node) [][]passtree.Node {
 	if len(n.Groups) == 0 {
 		return nil
 	}
 	n.Groups = nil
-	return [][]job.Node{{n}}
+	return [][]passtree.Node{{n}}
 }
 
-func withoutOneOption(n job.Node) [][]job.Node {
-	var all [][]job.Node
+func withoutOneOption(n passtree.Node) [][]passtree.Node {
+	var all [][]passtree.Node
 	for g, group := range n.Groups {
 		if len(group.Options) < 2 {
 			continue
@@ -162,28 +163,28 @@ func withoutOneOption(n job.Node) [][]job.Node {
 			fewer := n
 			fewer.Groups = slices.Clone(n.Groups)
 			fewer.Groups[g].Options = slices.Concat(group.Options[:o], group.Options[o+1:])
-			all = append(all, []job.Node{fewer})
+			all = append(all, []passtree.Node{fewer})
 		}
 	}
 	return all
 }
 
-func withoutAnchor(n job.Node) [][]job.Node {
+func withoutAnchor(n passtree.Node) [][]passtree.Node {
 	if !n.Anchor {
 		return nil
 	}
-	return [][]job.Node{n.Children}
+	return [][]passtree.Node{n.Children}
 }
 
 // adoptFirst makes the first bad candidate the best, and returns its index or -1.
 // Taking the first, and not the quickest, keeps the result independent of timing.
-func (s *shrinker) adoptFirst(ctx context.Context, candidates []job.Pipeline) (int, error) {
+func (s *shrinker) adoptFirst(ctx context.Context, candidates []passtree.Pipeline) (int, error) {
 	for start := 0; start < len(candidates); start += s.workers {
 		round := candidates[start:min(start+s.workers, len(candidates))]
 		if err := s.try(ctx, round); err != nil {
 			return -1, err
 		}
-		at := slices.IndexFunc(round, func(p job.Pipeline) bool { return s.verdicts[p.String()] == bad })
+		at := slices.IndexFunc(round, func(p passtree.Pipeline) bool { return s.verdicts[p.String()] == bad })
 		if at >= 0 {
 			s.best = round[at]
 		}
@@ -196,8 +197,8 @@ func (s *shrinker) adoptFirst(ctx context.Context, candidates []job.Pipeline) (i
 }
 
 // try judges those of the candidates that are new, in parallel.
-func (s *shrinker) try(ctx context.Context, candidates []job.Pipeline) error {
-	var fresh []job.Pipeline
+func (s *shrinker) try(ctx context.Context, candidates []passtree.Pipeline) error {
+	var fresh []passtree.Pipeline
 	for _, p := range candidates {
 		if _, known := s.verdicts[p.String()]; !known {
 			s.verdicts[p.String()] = unclear
@@ -205,7 +206,7 @@ func (s *shrinker) try(ctx context.Context, candidates []job.Pipeline) error {
 		}
 	}
 	verdicts := make([]verdict, len(fresh))
-	err := job.Each(len(fresh), s.workers, func(i int) (err error) {
+	err := parallel.Each(len(fresh), s.workers, func(i int) (err error) {
 		verdicts[i], err = s.judge(ctx, fresh[i])
 		return err
 	})

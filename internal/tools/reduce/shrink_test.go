@@ -10,17 +10,19 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"pgregory.net/rapid"
 
-	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/pipeline"
 )
 
 // shrunk returns the result and the number of trials. It fails if one is repeated.
-func shrunk(t rapid.TB, p job.Pipeline, workers int, fails func(job.Pipeline) bool) (job.Pipeline, int) {
+func shrunk(t rapid.TB, p passtree.Pipeline, workers int, fails func(passtree.Pipeline) bool) (passtree.Pipeline, int) {
 	var mu sync.Mutex
 	tried := map[string]bool{}
 	s := &shrinker{
 		workers: workers, changed: func() {}, best: p, verdicts: map[string]verdict{p.String(): bad},
-		expand: func(_ context.Context, p job.Pipeline) (job.Pipeline, error) { return p, nil },
-		judge: func(_ context.Context, p job.Pipeline) (verdict, error) {
+		expand: func(_ context.Context, p passtree.Pipeline) (passtree.Pipeline, error) { return p, nil },
+		judge: func(_ context.Context, p passtree.Pipeline) (verdict, error) {
 			mu.Lock()
 			defer mu.Unlock()
 			if tried[p.String()] {
@@ -39,10 +41,10 @@ func shrunk(t rapid.TB, p job.Pipeline, workers int, fails func(job.Pipeline) bo
 	return s.best, len(tried)
 }
 
-func numbered(n int) job.Pipeline {
-	p := job.Pipeline{Root: job.ModuleAnchor}
+func numbered(n int) passtree.Pipeline {
+	p := passtree.Pipeline{Root: passtree.ModuleAnchor}
 	for i := range n {
-		p.Nodes = append(p.Nodes, job.Node{Name: fmt.Sprint("p", i)})
+		p.Nodes = append(p.Nodes, passtree.Node{Name: fmt.Sprint("p", i)})
 	}
 	return p
 }
@@ -50,7 +52,7 @@ func numbered(n int) job.Pipeline {
 func TestOneGuiltyPassAmong128(t *testing.T) {
 	for _, workers := range []int{1, 2, 64} {
 		for _, guilty := range passNames(numbered(128)) {
-			best, trials := shrunk(t, numbered(128), workers, func(p job.Pipeline) bool { return slices.Contains(passNames(p), guilty) })
+			best, trials := shrunk(t, numbered(128), workers, func(p passtree.Pipeline) bool { return slices.Contains(passNames(p), guilty) })
 			// Two for each halving, and the empty pipeline.
 			if !slices.Equal(passNames(best), []string{guilty}) || trials > 15 {
 				t.Fatalf("%s, %d workers: %s after %d trials", guilty, workers, best, trials)
@@ -65,7 +67,7 @@ func TestNoSinglePassCanGo(t *testing.T) {
 		whole := numbered(rapid.IntRange(1, 30).Draw(t, "passes"))
 		needed := rapid.SliceOfN(rapid.SampledFrom(passNames(whole)), 0, 4).Draw(t, "needed")
 		salt := rapid.String().Draw(t, "salt")
-		fails := func(p job.Pipeline) bool {
+		fails := func(p passtree.Pipeline) bool {
 			missing := slices.ContainsFunc(needed, func(name string) bool { return !slices.Contains(passNames(p), name) })
 			return p.String() == whole.String() || !missing && xxhash.Sum64String(salt+p.String())%3 > 0
 		}
@@ -85,12 +87,12 @@ func TestNoSinglePassCanGo(t *testing.T) {
 }
 
 func TestOptionsAndAnchorsGo(t *testing.T) {
-	nodes, err := job.Parse("x(y(a{k=1 l=2 m=3},b),c{n=1},d<o;p>)")
+	nodes, err := passtree.Parse(syntax.GrammarOf(pipeline.Registry{}), "x(y(a{k=1 l=2 m=3},b),c{n=1},d<o;p>)")
 	if err != nil {
 		t.Fatal(err)
 	}
-	best, _ := shrunk(t, job.Pipeline{Nodes: nodes}, 2, func(p job.Pipeline) bool {
-		hasA := slices.ContainsFunc(p.Steps(), func(s job.Step) bool {
+	best, _ := shrunk(t, passtree.Pipeline{Nodes: nodes}, 2, func(p passtree.Pipeline) bool {
+		hasA := slices.ContainsFunc(p.Steps(), func(s passtree.Step) bool {
 			inY := len(s.Anchors) > 0 && s.Anchors[len(s.Anchors)-1].Name == "y"
 			return inY && s.Pass.Name == "a" && len(s.Pass.Groups) > 0 && slices.Contains(s.Pass.Groups[0].Options, "l=2")
 		})

@@ -4,9 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"io"
-
-	"github.com/pipeopt/pipeopt/internal/base/printable"
-	"github.com/pipeopt/pipeopt/internal/keytext/keydiff"
 )
 
 // lastKeySuffix ends the name of an entry that holds a key text and not a result.
@@ -39,24 +36,4 @@ func (s *Store) lastKey(name Name) string {
 		return ""
 	}
 	return string(text)
-}
-
-// Changes says how a key text differs from the one that [Store.SwapKey] returned,
-// in lines that are safe to print.
-func Changes(before, after string) []string {
-	if before == "" {
-		return []string{"no earlier run is known"}
-	}
-	if before == after {
-		return []string{"the key is that of the last run"}
-	}
-	var lines []string
-	for _, change := range keydiff.Compare(before, after) {
-		line := change.Text
-		if change.Place != "" {
-			line = change.Place + ": " + line
-		}
-		lines = append(lines, printable.Line(line))
-	}
-	return lines
 }

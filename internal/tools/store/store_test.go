@@ -129,7 +129,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(stored)
 	f.Add([]byte("pipeopt-entry 1 " + nameOf("stored").String() + " 9223372036854775807 1 -1\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, _ = parseCounts(string(data)), Changes("", string(data))
+		_ = parseCounts(string(data))
 		if _, err := decode(nameOf("stored"), Bytes(data), 3); err == nil && !bytes.Equal(data, stored) {
 			t.Errorf("%q passes for an entry", data)
 		}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // The chart's measures, in the units of its view box.
@@ -46,21 +48,21 @@ type box struct {
 type legendEntry struct{ Class, Name string }
 
 func (r *Report) chart() chart {
-	states := []Counts{r.Input.Ops.byDialect()}
+	states := []trial.Counts{r.Input.Ops.ByDialect()}
 	longest := time.Duration(0)
 	for _, pass := range r.Passes {
-		states = append(states, pass.After.Ops.byDialect())
+		states = append(states, pass.After.Ops.ByDialect())
 		longest = max(longest, pass.Time)
 	}
 	c := chart{LongestTime: formatDuration(longest)}
-	peaks := Counts{}
+	peaks := trial.Counts{}
 	for _, ops := range states {
 		c.MostOps = max(c.MostOps, ops.Total())
 		for dialect, n := range ops {
 			peaks[dialect] = max(peaks[dialect], n)
 		}
 	}
-	dialects := peaks.largestFirst()
+	dialects := peaks.LargestFirst()
 	for i, dialect := range dialects[:min(len(dialects), colourCount)] {
 		c.Legend = append(c.Legend, legendEntry{Class: colourClass(i), Name: dialect})
 	}

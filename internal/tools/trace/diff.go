@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
+	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // These keep the page of a large trace small enough for a browser.
@@ -26,20 +26,18 @@ type diffLine struct {
 	Text  string
 }
 
-// diffOf holds only two snapshots in memory. Its algorithm takes n log n time, even
-// where a pass has rewritten every line.
+// diffOf holds only two snapshots in memory.
 func diffOf(before, after Snapshot) (diffView, error) {
 	var view diffView
-	old, err := before.read()
+	old, err := trial.Read(before)
 	if err != nil {
 		return view, err
 	}
-	updated, err := after.read()
+	updated, err := trial.Read(after)
 	if err != nil {
 		return view, err
 	}
-	text := diff.Diff("before", old, "after", updated)
-	_, text, _ = bytes.Cut(text, []byte("+++ after\n"))
+	text := patch.Hunks(old, updated)
 	for len(text) > 0 && len(view.Lines) < maxDiffLines {
 		var line []byte
 		line, text, _ = bytes.Cut(text, []byte("\n"))

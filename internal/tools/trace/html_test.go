@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/tools/job/jobtest"
+	"github.com/pipeopt/pipeopt/internal/tests/jobtest"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
 )
 

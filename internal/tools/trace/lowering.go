@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // CastOp stands where a pass has converted a value, but not all that use it.
@@ -19,8 +20,8 @@ type Lowering struct {
 	Tried int        // the number of passes
 
 	// Mended is a pipeline that was run and left fewer operations, or nil.
-	Mended     *job.Pipeline
-	MendedLeft Counts
+	Mended     *passtree.Pipeline
+	MendedLeft trial.Counts
 }
 
 // Leftover is an operation outside the wanted dialects.
@@ -30,7 +31,7 @@ type Leftover struct {
 	FromInput bool  // some have been there from the start
 	MadeBy    []int // indexes of the passes that have added some since there were none
 
-	LoweredBy []job.Step // best first
+	LoweredBy []passtree.Step // best first
 	TooEarly  *Misplaced
 }
 
@@ -39,10 +40,10 @@ type Misplaced struct{ Pass, Needs int }
 
 // outside returns the operations that are not in the wanted dialects. A module is
 // in every dialect.
-func outside(ops Counts, to []string) Counts {
-	left := Counts{}
+func outside(ops trial.Counts, to []string) trial.Counts {
+	left := trial.Counts{}
 	for op, n := range ops {
-		if op != job.ModuleAnchor && !slices.Contains(to, dialectOf(op)) {
+		if op != passtree.ModuleAnchor && !slices.Contains(to, trial.DialectOf(op)) {
 			left[op] = n
 		}
 	}
@@ -61,8 +62,8 @@ func (t *tracer) explainLowering(ctx context.Context, r *Report) (*Lowering, err
 		return nil, err
 	}
 	lowering.Tried = tried
-	known := map[Misplaced]Counts{}
-	for _, op := range left.largestFirst() {
+	known := map[Misplaced]trial.Counts{}
+	for _, op := range left.LargestFirst() {
 		leftover := r.originOf(op)
 		leftover.LoweredBy = rank(op, ops, effects, t.To)
 		if leftover.TooEarly, err = t.misplaced(ctx, r, leftover, known); err != nil {
@@ -89,7 +90,7 @@ func (r *Report) originOf(op string) Leftover {
 
 // misplaced looks for a pass of the pipeline that lowers a leftover, but ran before the
 // pass that made it or, as bufferizing does, made it fit to be lowered.
-func (t *tracer) misplaced(ctx context.Context, r *Report, l Leftover, known map[Misplaced]Counts) (*Misplaced, error) {
+func (t *tracer) misplaced(ctx context.Context, r *Report, l Leftover, known map[Misplaced]trial.Counts) (*Misplaced, error) {
 	early := r.lastLowering(l)
 	if early < 0 {
 		return nil, nil
@@ -106,7 +107,7 @@ func (t *tracer) misplaced(ctx context.Context, r *Report, l Leftover, known map
 		if !tried {
 			again := r.pipeline.WithSteps(append(r.pipeline.First(later+1).Steps(), r.Passes[early].Step))
 			var err error
-			if ops, _, err = t.countAfter(ctx, job.Run{Pipeline: &again, Timeout: t.trialTimeout}); err != nil {
+			if ops, err = t.countAfter(ctx, t.trialOf(again)); err != nil {
 				return nil, err
 			}
 			known[guess] = ops
@@ -137,15 +138,15 @@ func (r *Report) lastLowering(l Leftover) int {
 
 // effect is what a pass makes of the pipeline's result.
 type effect struct {
-	step job.Step
-	ops  Counts
+	step passtree.Step
+	ops  trial.Counts
 
-	folded Counts // what folding alone makes of it
+	folded trial.Counts // what folding alone makes of it
 }
 
 // lowers reports whether the pass leaves fewer of an operation, by more than the
 // folding that many passes do on their way.
-func (e effect) lowers(op string, before Counts) bool {
+func (e effect) lowers(op string, before trial.Counts) bool {
 	name := e.step.Pass.Name
 	switch {
 	case e.ops[op] >= before[op]:
@@ -153,7 +154,7 @@ func (e effect) lowers(op string, before Counts) bool {
 	case e.ops[op] != e.folded[op] || name == canonicalize || name == reconcile && op == CastOp:
 		return true
 	}
-	return op != CastOp && e.ops[op] == 0 && len(e.ops.beyond(e.folded)) > 0
+	return op != CastOp && e.ops[op] == 0 && len(e.ops.Beyond(e.folded)) > 0
 }
 
 // route is what a pass puts in the place of an operation, from best to worst.
@@ -177,18 +178,18 @@ func leadsElsewhere(dialect string) bool {
 	}, dialect)
 }
 
-func routeOf(op string, before, after Counts, to []string) route {
-	came := after.beyond(before)
+func routeOf(op string, before, after trial.Counts, to []string) route {
+	came := after.Beyond(before)
 	delete(came, CastOp)
-	foreign := outside(came, to).byDialect()
-	present := before.byDialect()
+	foreign := outside(came, to).ByDialect()
+	present := before.ByDialect()
 	for dialect := range foreign {
 		if leadsElsewhere(dialect) && present[dialect] == 0 {
 			return detour
 		}
 	}
 	switch {
-	case foreign[dialectOf(op)] > 0 && after.byDialect()[dialectOf(op)] >= present[dialectOf(op)]:
+	case foreign[trial.DialectOf(op)] > 0 && after.ByDialect()[trial.DialectOf(op)] >= present[trial.DialectOf(op)]:
 		return sameDialect
 	case len(foreign) > 0:
 		return onTheWay
@@ -217,9 +218,9 @@ func isForElsewhere(pass, from string, to []string) bool {
 }
 
 // rank returns the passes that leave fewer of an operation, best first.
-func rank(op string, before Counts, effects []effect, to []string) []job.Step {
+func rank(op string, before trial.Counts, effects []effect, to []string) []passtree.Step {
 	type candidate struct {
-		job.Step
+		passtree.Step
 		flaws []int // in order of weight
 	}
 	flaw := func(is bool) int {
@@ -240,7 +241,7 @@ func rank(op string, before Counts, effects []effect, to []string) []job.Step {
 			flaw(route == detour),
 			e.ops[op],
 			flaw(!soundsLikeLowering(name)),
-			flaw(isForElsewhere(name, dialectOf(op), to)),
+			flaw(isForElsewhere(name, trial.DialectOf(op), to)),
 			int(route),
 			flaw(!namesOp),
 			len(wordsOf(name)), // the plain way, before convert-linalg-to-parallel-loops
@@ -250,7 +251,7 @@ func rank(op string, before Counts, effects []effect, to []string) []job.Step {
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(slices.Compare(a.flaws, b.flaws), strings.Compare(a.Pass.Name, b.Pass.Name))
 	})
-	steps := make([]job.Step, len(candidates))
+	steps := make([]passtree.Step, len(candidates))
 	for i, c := range candidates {
 		steps[i] = c.Step
 	}

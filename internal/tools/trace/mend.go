@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/base/parallel"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // reconcile is the pass that removes casts, once nothing else is left.
@@ -19,10 +21,10 @@ type draft []int
 // mender looks for a pipeline that leaves less, by running a few that might.
 type mender struct {
 	*tracer
-	root  job.Pipeline
-	steps []job.Step // the user's, then those that were added
+	root  passtree.Pipeline
+	steps []passtree.Step // the user's, then those that were added
 	best  draft
-	left  Counts // by best
+	left  trial.Counts // by best
 }
 
 // mend sets l.Mended, if some change to the pipeline helps.
@@ -52,8 +54,8 @@ func (t *tracer) mend(ctx context.Context, r *Report, l *Lowering) error {
 	if err := m.followUp(ctx, l); err != nil {
 		return err
 	}
-	if _, listed := t.help.Find(reconcile); listed {
-		last := append(slices.Clone(m.best), m.add(job.Step{Pass: job.Node{Name: reconcile}}))
+	if slices.ContainsFunc(t.explorer.Passes(), func(pass trial.Listed) bool { return pass.Name == reconcile }) {
+		last := append(slices.Clone(m.best), m.add(passtree.Step{Pass: passtree.Node{Name: reconcile}}))
 		if err := m.adopt(ctx, CastOp, []draft{last}); err != nil {
 			return err
 		}
@@ -75,15 +77,15 @@ func (m *mender) followUp(ctx context.Context, l *Lowering) error {
 		seen[leftover.Op] = true
 	}
 	for {
-		fresh := slices.DeleteFunc(m.left.largestFirst(), func(op string) bool { return seen[op] })
+		fresh := slices.DeleteFunc(m.left.LargestFirst(), func(op string) bool { return seen[op] })
 		if len(fresh) == 0 {
 			return nil
 		}
 		op := fresh[0]
 		seen[op] = true
 		var drafts []draft
-		for _, name := range m.passesFrom(dialectOf(op)) {
-			drafts = append(drafts, m.inserted(job.Step{Pass: job.Node{Name: name}}, nil)[0])
+		for _, name := range m.passesFrom(trial.DialectOf(op)) {
+			drafts = append(drafts, m.inserted(passtree.Step{Pass: passtree.Node{Name: name}}, nil)[0])
 		}
 		if err := m.adopt(ctx, op, drafts); err != nil {
 			return err
@@ -95,7 +97,7 @@ func (m *mender) followUp(ctx context.Context, l *Lowering) error {
 // if there are none, to any on the way.
 func (m *mender) passesFrom(dialect string) []string {
 	var direct, others []string
-	for _, pass := range m.help.Passes {
+	for _, pass := range m.explorer.Passes() {
 		_, target, found := strings.Cut("-"+pass.Name, "-"+dialect+"-to-")
 		switch {
 		case pass.Name == "lower-"+dialect:
@@ -113,13 +115,13 @@ func (m *mender) passesFrom(dialect string) []string {
 	return others
 }
 
-func (m *mender) add(step job.Step) int {
+func (m *mender) add(step passtree.Step) int {
 	m.steps = append(m.steps, step)
 	return len(m.steps) - 1
 }
 
-func (m *mender) pipelineOf(d draft) job.Pipeline {
-	steps := make([]job.Step, len(d))
+func (m *mender) pipelineOf(d draft) passtree.Pipeline {
+	steps := make([]passtree.Step, len(d))
 	for i, index := range d {
 		steps[i] = m.steps[index]
 	}
@@ -145,7 +147,7 @@ func (m *mender) reordered(early, maker int) []draft {
 
 // inserted returns places for a missing pass: at the end, before any clean-up of
 // casts, and then early enough for the later passes to lower what it makes.
-func (m *mender) inserted(step job.Step, madeBy []int) []draft {
+func (m *mender) inserted(step passtree.Step, madeBy []int) []draft {
 	d := m.best
 	end := len(d)
 	for end > 0 && m.steps[d[end-1]].Pass.Name == reconcile {
@@ -169,11 +171,10 @@ func (m *mender) adopt(ctx context.Context, op string, drafts []draft) error {
 	if m.left[op] == 0 {
 		return nil
 	}
-	lefts := make([]Counts, len(drafts))
-	err := job.Each(len(drafts), runtime.GOMAXPROCS(0), func(i int) error {
-		p := m.pipelineOf(drafts[i])
-		ops, result, err := m.countAfter(ctx, job.Run{Pipeline: &p, Timeout: m.trialTimeout})
-		if result.OK() {
+	lefts := make([]trial.Counts, len(drafts))
+	err := parallel.Each(len(drafts), runtime.GOMAXPROCS(0), func(i int) error {
+		ops, err := m.countAfter(ctx, m.trialOf(m.pipelineOf(drafts[i])))
+		if ops != nil {
 			lefts[i] = outside(ops, m.To)
 		}
 		return err

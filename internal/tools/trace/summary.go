@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // Status is the one thing to say of a pass.
@@ -160,8 +160,8 @@ func (l *Lowering) MendedText() string {
 	if len(l.MendedLeft) == 0 {
 		return "This mended pipeline was run, and leaves nothing"
 	}
-	return "This mended pipeline was run, and gets further, but leaves " + strings.Join(l.MendedLeft.largestFirst(), ", ")
+	return "This mended pipeline was run, and gets further, but leaves " + strings.Join(l.MendedLeft.LargestFirst(), ", ")
 }
 
 // ShortMessages returns the start of what the tool said.
-func (r *Report) ShortMessages() string { return job.Shorten(r.Messages) }
+func (r *Report) ShortMessages() string { return trial.Shorten(r.Messages) }

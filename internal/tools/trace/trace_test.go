@@ -6,23 +6,30 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/catalog/probe"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/tests/jobtest"
+	"github.com/pipeopt/pipeopt/internal/tools/instrument"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
-	"github.com/pipeopt/pipeopt/internal/tools/job/jobtest"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 const loopMLIR = "testdata/loop.mlir"
 
 func traced(t *testing.T, j *job.Job, to ...string) *Report {
 	t.Helper()
-	report, err := Run(context.Background(), j, Config{To: to})
+	compiler, err := instrument.Compiler(context.Background(), j)
 	if err != nil {
 		t.Fatal(err)
 	}
+	report, err := Run(context.Background(), j.Case(compiler, 0), Config{To: to})
+	if err != nil {
+		t.Fatal(err)
+	}
+	report.Command = j.CommandLine(nil, "")
 	return report
 }
 
@@ -71,7 +78,7 @@ func TestEachStepEqualsAPlainRun(t *testing.T) {
 				t.Fatalf("after %d starts: %s %s", j.Starts(), rows(report), report.Notes)
 			}
 			dir := t.TempDir()
-			if err := report.Dump(j, dir); err != nil {
+			if err := report.Dump(dir, j.Extension(), j.Protect); err != nil {
 				t.Fatal(err)
 			}
 			files, _ := filepath.Glob(filepath.Join(dir, "*"))
@@ -165,9 +172,12 @@ func TestWhatIsLeft(t *testing.T) {
 		t.Fatalf("the mended pipeline %v leaves %v", lowering.Mended, lowering.MendedLeft)
 	}
 	out, err := exec.Command("mlir-opt-22", loopMLIR, "--mlir-print-op-generic", "-p", lowering.Mended.String()).Output()
-	for _, line := range strings.Split(string(out), "\n") {
-		if op := opIn(line, false); err != nil || op != "" && op != job.ModuleAnchor && dialectOf(op) != "llvm" {
-			t.Errorf("%s leaves %s: %v", lowering.Mended, op, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, match := range regexp.MustCompile(`"([\w.]+)"\(`).FindAllStringSubmatch(string(out), -1) {
+		if op := match[1]; op != passtree.ModuleAnchor && trial.DialectOf(op) != "llvm" {
+			t.Errorf("%s leaves %s", lowering.Mended, op)
 		}
 	}
 	if j.Starts() > lowering.Tried/2 {
@@ -198,7 +208,7 @@ func TestTooEarlyForTheInput(t *testing.T) {
 }
 
 func TestPassesThatWriteAreNotTried(t *testing.T) {
-	for _, pass := range []probe.Listed{
+	for _, pass := range []trial.Listed{
 		{Name: "snapshot-op-locations"}, {Name: "gpu-module-to-binary"}, {Name: "my-dump-graph"},
 		{Name: "my-lowering", Options: []string{"report-file"}},
 	} {
@@ -206,50 +216,7 @@ func TestPassesThatWriteAreNotTried(t *testing.T) {
 			t.Errorf("%v is tried", pass)
 		}
 	}
-	if !worthTrying(probe.Listed{Name: "convert-to-llvm", Options: []string{"filter-dialects"}}) {
+	if !worthTrying(trial.Listed{Name: "convert-to-llvm", Options: []string{"filter-dialects"}}) {
 		t.Error("convert-to-llvm is not tried")
 	}
-}
-
-func TestOperationsInLines(t *testing.T) {
-	lines := []string{
-		`    %0:2, %x = "a.b"(%1) ({`, `"builtin.module"() ({`, `  ^bb0(%a: i32):`, `  }) {"c.d" = 1} : () -> ()`,
-		`define i32 @f() {`, `  %"a b" = tail call i32 @g()`, `  ret void`, `    i32 0, label %x`, `  ]`, `entry:`, `          cleanup`,
-	}
-	var mlir, llvm []string
-	for _, line := range lines {
-		mlir = append(mlir, opIn(line, false))
-		llvm = append(llvm, opIn(line, true))
-	}
-	if got := strings.Fields(strings.Join(slices.Concat(mlir, llvm), " ")); fmt.Sprint(got) != "[a.b builtin.module define call ret]" {
-		t.Error(got)
-	}
-}
-
-// The readers see the same lines however the stream is cut into writes.
-func FuzzReaders(f *testing.F) {
-	f.Add("Operations encountered:\n-----\n  a.b , 2\r\n    0.1 ( 1.0%)  CSE\n    0.1 (1.0%)  X\n    0.2 (2.0%)  CSE\n", 7)
-	f.Add("Running pass: RequireAnalysisPass<NoOp> on f\nRunning pass: A on f\n   -----   0.5 ( 9%)  A #1\n", 60)
-	f.Fuzz(func(t *testing.T, text string, cut int) {
-		read := func(parts ...string) string {
-			var stats statsReader
-			var timing timingReader
-			log := newLLVMLog()
-			w := linesTo(func(line string) {
-				stats.read(line)
-				timing.read(line)
-				log.read(line)
-			})
-			for _, part := range parts {
-				if _, err := w.Write([]byte(part)); err != nil {
-					t.Fatal(err)
-				}
-			}
-			return fmt.Sprint(stats.tables, between(timing.timers), log.usage)
-		}
-		cut = max(0, min(cut, len(text)))
-		if whole, parts := read(text), read(text[:cut], text[cut:]); whole != parts {
-			t.Errorf("%s and %s", whole, parts)
-		}
-	})
 }

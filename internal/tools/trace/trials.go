@@ -9,8 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/catalog/probe"
-	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/base/parallel"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // Without a limit of the user's, a trial may take this many times as long as the
@@ -23,11 +24,10 @@ const (
 // trials tries the tool's passes on the result of a pipeline.
 type trials struct {
 	*tracer
-	root   job.Pipeline
-	input  string // the result
-	ops    Counts // in it
-	left   Counts
-	folded Counts // in it once it is folded
+	result trial.Case   // with the pipeline's result as its input
+	ops    trial.Counts // in it
+	left   trial.Counts
+	folded trial.Counts // in it once it is folded
 
 	mu          sync.Mutex
 	effects     map[string]effect // by the name of the pass
@@ -36,7 +36,7 @@ type trials struct {
 
 // worthTrying leaves out pipelines, passes for testing, and each pass whose name or
 // options suggest that it writes files. The others run in the scratch folder.
-func worthTrying(pass probe.Listed) bool {
+func worthTrying(pass trial.Listed) bool {
 	hasWord := func(name string, words ...string) bool {
 		return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(words, word) })
 	}
@@ -49,24 +49,24 @@ func worthTrying(pass probe.Listed) bool {
 
 // tryPasses returns the effects of the passes that lower one of the left operations,
 // and the number of passes tried.
-func (t *tracer) tryPasses(ctx context.Context, r *Report, left Counts) ([]effect, int, error) {
-	run := t.asGeneric(job.Run{Pipeline: &r.pipeline, Timeout: t.Timeout})
-	result, err := t.job.Run(ctx, run)
+func (t *tracer) tryPasses(ctx context.Context, r *Report, left trial.Counts) ([]effect, int, error) {
+	generic, _, err := t.explorer.Survey(ctx, t.subject.With(r.pipeline))
 	if err != nil {
 		return nil, 0, err
 	}
-	if !result.OK() {
-		return nil, 0, job.Refuse("print the result in generic form", result)
+	if !generic.OK() {
+		return nil, 0, trial.Refuse("print the result in generic form", generic)
 	}
-	t.trialTimeout = cmp.Or(t.Timeout, max(trialTimeoutFactor*result.Elapsed, minTrialTimeout))
-	tr := &trials{tracer: t, root: r.pipeline, input: run.Output, ops: r.Last().Ops, left: left, effects: map[string]effect{}}
+	t.trialLimit = cmp.Or(t.subject.Limit, max(trialTimeoutFactor*generic.Elapsed, minTrialTimeout))
+	tr := &trials{tracer: t, result: t.trialOf(r.pipeline), ops: r.Last().Ops, left: left, effects: map[string]effect{}}
+	tr.result.Input = generic.IR
 	folded, err := tr.fold(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
 
 	var names []string
-	for _, pass := range t.help.Passes {
+	for _, pass := range t.explorer.Passes() {
 		if worthTrying(pass) {
 			names = append(names, pass.Name)
 		}
@@ -76,44 +76,54 @@ func (t *tracer) tryPasses(ctx context.Context, r *Report, left Counts) ([]effec
 	if err := tr.tryAll(ctx, folded, names); err != nil {
 		return nil, 0, err
 	}
-	err = tr.tryAll(ctx, tr.input, again)
+	err = tr.tryAll(ctx, tr.result.Input, again)
 	return slices.Collect(maps.Values(tr.effects)), len(names), err
 }
 
-func (tr *trials) runOf(input string, nodes ...job.Node) job.Run {
-	p := tr.root.With(nodes...)
-	return job.Run{Pipeline: &p, Input: input, Timeout: tr.trialTimeout, Confined: true}
+// trialOf returns the case of a pipeline that the user did not choose.
+func (t *tracer) trialOf(p passtree.Pipeline) trial.Case {
+	c := t.subject.With(p)
+	c.Limit = t.trialLimit
+	return c
+}
+
+// onResult returns the case that runs nodes on the pipeline's result.
+func (tr *trials) onResult(nodes ...passtree.Node) trial.Case {
+	return tr.result.With(tr.result.Pipeline.With(nodes...))
+}
+
+// countAfter returns the operations in the output of a case, or nil if that fails.
+func (t *tracer) countAfter(ctx context.Context, c trial.Case) (trial.Counts, error) {
+	outcome, ops, err := t.explorer.Survey(ctx, c)
+	outcome.Discard()
+	return ops, err
 }
 
 const canonicalize = "canonicalize"
 
-// fold returns a file with the result after constants are folded and dead code is
+// fold returns the result after constants are folded and dead code is
 // gone. Over a third of all passes do that on their way, and on unfolded IR each would
 // seem to lower something.
-func (tr *trials) fold(ctx context.Context) (string, error) {
-	noPatterns := func(options ...string) []job.Node {
-		return []job.Node{{Name: canonicalize, Groups: []job.Group{{Options: append(options, "enable-patterns=none")}}}}
+func (tr *trials) fold(ctx context.Context) (trial.IR, error) {
+	noPatterns := func(options ...string) []passtree.Node {
+		return []passtree.Node{{Name: canonicalize, Groups: []passtree.Group{{Options: append(options, "enable-patterns=none")}}}}
 	}
 	var refusal error
 	// Older releases lack the option, and a tool may lack the pass.
-	for _, nodes := range [][]job.Node{noPatterns("region-simplify=aggressive"), noPatterns(), nil} {
-		run := tr.asGeneric(tr.runOf(tr.input, nodes...))
-		result, err := tr.job.Run(ctx, run)
-		if err != nil {
-			return "", err
+	for _, nodes := range [][]passtree.Node{noPatterns("region-simplify=aggressive"), noPatterns(), nil} {
+		outcome, ops, err := tr.explorer.Survey(ctx, tr.onResult(nodes...))
+		if err != nil || outcome.OK() {
+			tr.folded = ops
+			return outcome.IR, err
 		}
-		if result.OK() {
-			tr.folded, err = countOps(Snapshot{path: run.Output}, false)
-			return run.Output, err
-		}
-		refusal = job.Refuse("read the pipeline's result back, in a scratch folder", result)
+		refusal = trial.Refuse("read the pipeline's result back, in a scratch folder", outcome)
 	}
-	return "", refusal
+	return nil, refusal
 }
 
 // needsUnfolded reports whether a pass may be for an operation that folding removes.
 func (tr *trials) needsUnfolded(pass string) bool {
-	for op := range tr.left.beyond(tr.folded) {
+	for op := range tr.left.Beyond(tr.folded) {
 		switch {
 		case pass == canonicalize:
 			return true
@@ -130,21 +140,23 @@ func (tr *trials) needsUnfolded(pass string) bool {
 // passes do, but loads the dialects of all that it is given.
 const batchSize = 24
 
-func (tr *trials) tryAll(ctx context.Context, input string, names []string) error {
+func (tr *trials) tryAll(ctx context.Context, input trial.IR, names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	wrapped, err := tr.wrap(input)
+	c := tr.result
+	c.Input = input
+	sieve, err := tr.explorer.Sieve(c)
 	if err != nil {
 		return err
 	}
 	batches := slices.Collect(slices.Chunk(names, batchSize))
-	return job.Each(len(batches), runtime.GOMAXPROCS(0), func(i int) error { return tr.tryBatch(ctx, wrapped, batches[i]) })
+	return parallel.Each(len(batches), runtime.GOMAXPROCS(0), func(i int) error { return tr.tryBatch(ctx, sieve, batches[i]) })
 }
 
-func (tr *trials) tryBatch(ctx context.Context, wrapped string, names []string) error {
+func (tr *trials) tryBatch(ctx context.Context, sieve trial.Sieve, names []string) error {
 	for len(names) > 0 {
-		settled, anchors, err := tr.screen(ctx, wrapped, names)
+		settled, anchors, err := tr.screen(ctx, sieve, names)
 		if err != nil {
 			return err
 		}
@@ -160,6 +172,33 @@ func (tr *trials) tryBatch(ctx context.Context, wrapped string, names []string) 
 	return nil
 }
 
+// screen settles at least the first of the passes. If the last one that is settled
+// may lower something, anchors says where to measure it.
+func (tr *trials) screen(ctx context.Context, sieve trial.Sieve, names []string) (settled int, anchors []string, err error) {
+	if sieve == nil {
+		return 1, append([]string{""}, tr.childAnchors()...), nil
+	}
+	sifted, err := sieve(ctx, names)
+	switch {
+	case !tr.lowers(sifted.Before, sifted.After):
+	case sifted.Nested:
+		anchors = tr.childAnchors()
+	default:
+		anchors = []string{""}
+	}
+	return sifted.Settled, anchors, err
+}
+
+// lowers reports whether one of the left operations has become rarer.
+func (tr *trials) lowers(before, after trial.Counts) bool {
+	for op := range tr.left {
+		if after[op] < before[op] {
+			return true
+		}
+	}
+	return false
+}
+
 // childAnchors returns the anchors to try for a pass that does not run on a module.
 func (tr *trials) childAnchors() []string {
 	var anchors []string
@@ -168,22 +207,22 @@ func (tr *trials) childAnchors() []string {
 			anchors = append(anchors, op)
 		}
 	}
-	return append(anchors, job.AnyAnchor)
+	return append(anchors, passtree.AnyAnchor)
 }
 
 // measure runs a pass alone on the real result, as a user would write it, under each
 // anchor until it lowers something. The empty anchor is the module itself.
 func (tr *trials) measure(ctx context.Context, name string, anchors []string) error {
 	for _, anchor := range anchors {
-		step := job.Step{Pass: job.Node{Name: name}}
+		step := passtree.Step{Pass: passtree.Node{Name: name}}
 		if anchor != "" {
-			step.Anchors = []job.Node{job.Nest(anchor)}
+			step.Anchors = []passtree.Node{passtree.Nest(anchor)}
 		}
-		ops, result, err := tr.countAfter(ctx, tr.runOf(tr.input, step.Node()))
+		ops, err := tr.countAfter(ctx, tr.onResult(step.Node()))
 		if err != nil {
 			return err
 		}
-		if result.OK() && len(tr.left.beyond(ops)) > 0 {
+		if ops != nil && len(tr.left.Beyond(ops)) > 0 {
 			tr.mu.Lock()
 			tr.effects[name] = effect{step: step, ops: ops, folded: tr.folded}
 			tr.mu.Unlock()

@@ -1,0 +1,59 @@
+package instrument
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/trial"
+)
+
+// opt is LLVM's opt.
+type opt struct{ plain }
+
+var _ interface {
+	trial.Counter
+	trial.Timer
+} = opt{}
+
+// Count implements trial.Counter.
+func (opt) Count(_ context.Context, _ trial.Case, out trial.IR) (trial.Counts, error) {
+	return countOps(out, instruction())
+}
+
+// TimeLast implements trial.Timer.
+func (t opt) TimeLast(ctx context.Context, c trial.Case) (trial.Outcome, trial.Usage, error) {
+	steps := c.Pipeline.Steps()
+	last := len(steps) - 1
+	marker := passtree.Node{Name: "require", Groups: []passtree.Group{{Angled: true, Options: []string{"no-op-" + levelOf(steps[last])}}}}
+	marked := c.Pipeline.Replace(func(index int, pass passtree.Node) []passtree.Node {
+		if index == last {
+			return []passtree.Node{marker, pass, marker}
+		}
+		return []passtree.Node{pass}
+	})
+	log := newLLVMLog()
+	run := runOf(c.With(marked))
+	run.Flags = llvmTimingFlags()
+	run.Stderr = linesTo(log.read)
+	outcome, err := t.run(ctx, run)
+	if err != nil || outcome.OK() || outcome.Ending.How == trial.Hung {
+		return outcome, log.Usage, err
+	}
+	// The markers may be at fault, where the nesting is left to opt.
+	outcome, err = t.run(ctx, runOf(c))
+	return outcome, trial.Usage{Ran: true}, err
+}
+
+// levelOf returns the kind of IR unit that opt gives to a step.
+func levelOf(step passtree.Step) string {
+	for _, anchor := range slices.Backward(step.Anchors) {
+		switch anchor.Name {
+		case "module", "cgscc", "function", "loop":
+			return anchor.Name
+		case "loop-mssa":
+			return "loop"
+		}
+	}
+	return "module"
+}

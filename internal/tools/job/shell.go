@@ -1,0 +1,65 @@
+package job
+
+import (
+	"context"
+	"runtime"
+	"strings"
+
+	shell "mvdan.cc/sh/v3/syntax"
+
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
+	"github.com/pipeopt/pipeopt/internal/trial"
+)
+
+// CommandLine returns the command as one line for a shell, writing to standard output.
+// A pipeline that is not nil, and an input that is not empty, replace the user's.
+func (j *Job) CommandLine(p *passtree.Pipeline, input trial.File) string {
+	return Quote(j.invocation(Run{Pipeline: p}, input.Path()).Command()...)
+}
+
+// Shell returns the words that have the system's shell run a command.
+func Shell(command string) []string {
+	if runtime.GOOS == "windows" {
+		return []string{"cmd", "/c", command}
+	}
+	return []string{"sh", "-c", command}
+}
+
+// Pipe has a shell run a user's command with IR on its standard input. The IR of the
+// outcome is what the command prints.
+func (j *Job) Pipe(ctx context.Context, command string, in trial.IR) (trial.Outcome, error) {
+	stdin, err := in.Open()
+	if err != nil {
+		return trial.Outcome{}, err
+	}
+	defer stdin.Close()
+	words := Shell(command)
+	c := j.Scratch.Confine(process.Command{Path: words[0], Args: words[1:], Stdin: stdin})
+	c.Dir = "" // the command's paths start at the user's folder
+	result, err := process.Run(ctx, c)
+	outcome := outcomeOf(result)
+	outcome.IR = trial.Text(result.Stdout)
+	return outcome, err
+}
+
+// Quote joins words for a shell.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		flag, isFlag := cmdline.SplitFlag(word)
+		if isFlag && flag.HasValue { // as people write it: only the value in quotes
+			quoted[i] = quoteWord(word[:flag.ValueOffset-1]) + "=" + quoteWord(flag.Value)
+		} else {
+			quoted[i] = quoteWord(word)
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+func quoteWord(word string) string {
+	// This fails only for a NUL byte, which no argument can hold.
+	quoted, _ := shell.Quote(word, shell.LangBash)
+	return quoted
+}

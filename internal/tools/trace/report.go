@@ -1,0 +1,73 @@
+package trace
+
+import (
+	"time"
+
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/trial"
+)
+
+// Report is a trace. Its IR lasts as long as the compiler keeps it.
+type Report struct {
+	Command  string // for the caller to fill in
+	Input    State
+	Passes   []Pass // up to and including the one that failed
+	Total    int    // the number of passes in the pipeline
+	Failure  *Failure
+	Messages string   // what the tool said
+	Notes    []string // sentences on how far the trace can be trusted
+	Lowering *Lowering
+
+	pipeline passtree.Pipeline
+}
+
+// State is the IR between two passes.
+type State struct {
+	IR  Snapshot
+	Ops trial.Counts
+}
+
+// Pass is what one pass did, on all the operations that it ran on.
+type Pass struct {
+	passtree.Step
+	Ran, Changed, Failed bool
+	Time                 time.Duration
+	Timed                bool  // Time is known
+	Before, After        State // the same if it failed
+}
+
+// Failure says how the tool failed.
+type Failure struct {
+	Ending trial.Ending
+	Pass   *Pass // nil if it failed after the last pass, as in printing
+}
+
+// Last returns the state after the last pass that succeeded.
+func (r *Report) Last() State {
+	if len(r.Passes) == 0 {
+		return r.Input
+	}
+	return r.Passes[len(r.Passes)-1].After
+}
+
+// add appends the row of a pass that succeeded.
+func (r *Report) add(step passtree.Step, after State, use trial.Usage) {
+	before := r.Last()
+	changed := !after.IR.equal(before.IR)
+	r.Passes = append(r.Passes, Pass{
+		Step: step, Ran: use.Ran || changed, Changed: changed,
+		Time: use.Time, Timed: use.Timed, Before: before, After: after,
+	})
+}
+
+// fail ends the report at the next pass.
+func (r *Report) fail(ending trial.Ending) {
+	r.Failure = &Failure{Ending: ending}
+	if steps := r.pipeline.Steps(); len(r.Passes) < len(steps) {
+		state := r.Last()
+		r.Passes = append(r.Passes, Pass{Step: steps[len(r.Passes)], Ran: true, Failed: true, Before: state, After: state})
+		r.Failure.Pass = &r.Passes[len(r.Passes)-1]
+	}
+}
+
+func newReport(p passtree.Pipeline) *Report { return &Report{pipeline: p, Total: len(p.Steps())} }
