@@ -43,9 +43,24 @@ func newJudge(o *opt) *judge {
 // The differences that docs/llvm.md lists.
 var (
 	uncheckedParameters = regexp.MustCompile(`(lower-allow-check|regallocfast|greedy|global-merge)<`)
-	bracketsInAString   = regexp.MustCompile(`(memprof-use|internalize|global-merge)<[^<>,]*>[^,]*[<>]`)
+	stringParameter     = regexp.MustCompile(`(preserve-gv|profile-filename)=[^;,()]*`)
 	needlessSemicolon   = regexp.MustCompile(`cfguard<\w+;>`)
 )
+
+// refusesOnlyBracketsInStrings reports whether we take a spec once the angle brackets
+// inside the values of its string parameters are gone.
+func (j *judge) refusesOnlyBracketsInStrings(spec string) bool {
+	plain := stringParameter.ReplaceAllStringFunc(spec, func(parameter string) string {
+		value, isLast := strings.CutSuffix(parameter, ">")
+		value = strings.NewReplacer("<", "", ">", "").Replace(value)
+		if isLast {
+			return value + ">"
+		}
+		return value
+	})
+	_, err := j.registry.Parse(plain, pipeline.Strict())
+	return err == nil
+}
 
 // verdict requires the same verdict of both, and returns the canonical text of what they take.
 func (j *judge) verdict(spec string) string {
@@ -57,7 +72,8 @@ func (j *judge) verdict(spec string) string {
 		j.checkRelaxation(spec, err)
 		return ""
 	case printed == "" && uncheckedParameters.MatchString(spec) && strings.Contains(why, "invalid"),
-		err != nil && (needlessSemicolon.MatchString(spec) || bracketsInAString.MatchString(spec)):
+		err != nil && needlessSemicolon.MatchString(spec),
+		err != nil && j.refusesOnlyBracketsInStrings(spec):
 		j.counts["documented difference"]++
 		return ""
 	case printed == "":
@@ -145,6 +161,15 @@ func TestCorpus(t *testing.T) {
 		if j.verdict(row.Spec) == "" {
 			t.Errorf("%s: %s is refused", row.Source, row.Spec)
 		}
+	}
+}
+
+func TestBracketsInAStringAreTheOneDifference(t *testing.T) {
+	t.Parallel()
+	j := newJudge(newOpt(t, "22"))
+	j.verdict("internalize<preserve-gv=a><b>")
+	if j.counts["documented difference"] != 1 || j.refusesOnlyBracketsInStrings("internalize<preserve-gv=a><b>,gvn<a><b>") {
+		t.Errorf("got %v", j.counts)
 	}
 }
 

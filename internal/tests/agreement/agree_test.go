@@ -10,6 +10,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -26,7 +27,7 @@ func (m tool) agree(t *testing.T, spec string) bool {
 		return false
 	}
 	theirs := m.judge(t, spec)
-	if text, compare := checkVerdict(t, spec, theirs, p, err); compare && text != spec {
+	if text, compare := m.checkVerdict(t, spec, theirs, p, err); compare && text != spec {
 		if ours := m.judge(t, text); ours.dump != theirs.dump {
 			t.Errorf("the tool reads %q and our %q as\n%s\nand\n%s%s", spec, text, theirs.dump, ours.dump, ours.complaint)
 		}
@@ -56,7 +57,7 @@ func (m tool) agreeOnFlags(t *testing.T, args []string) bool {
 		return false
 	}
 	theirs := m.judgeFlags(t, args)
-	if text, compare := checkVerdict(t, strings.Join(args, " "), theirs, p, err); compare {
+	if text, compare := m.checkVerdict(t, strings.Join(args, " "), theirs, p, err); compare {
 		want, got := theirs.dump, m.judge(t, text).dump
 		if slices.ContainsFunc(slices.Collect(p.Passes()), func(s pipeline.Step) bool { return s.Kind() == pipeline.KindPipeline }) {
 			want, got = mergeAnchors(want), mergeAnchors(got)
@@ -69,7 +70,7 @@ func (m tool) agreeOnFlags(t *testing.T, args []string) bool {
 }
 
 // checkVerdict returns the canonical text, and true if both sides accept the input.
-func checkVerdict(t *testing.T, input string, theirs verdict, p *pipeline.Pipeline, err error) (string, bool) {
+func (m *tool) checkVerdict(t *testing.T, input string, theirs verdict, p *pipeline.Pipeline, err error) (string, bool) {
 	t.Helper()
 	var text string
 	if err == nil {
@@ -79,7 +80,7 @@ func checkVerdict(t *testing.T, input string, theirs verdict, p *pipeline.Pipeli
 	case (err == nil) == theirs.accepts():
 	case err == nil && (ownCheck.MatchString(theirs.complaint) || refusedInSilence(input, theirs)):
 		t.Log("documented difference: a pass's own check")
-	case err == nil && givesUntypedOption(p):
+	case err == nil && m.refusesOnlyUntypedOptions(t, p):
 		t.Log("documented difference: an option of unknown type")
 	case codeOf(t, err) == report.Unprintable && (strings.ContainsAny(input, `"'`) || input[0] == '-' && strings.Contains(err.Error(), "braces must balance")):
 		t.Log("documented difference: a lone quote or brace that has no canonical text")
@@ -104,16 +105,36 @@ func refusedInSilence(input string, theirs verdict) bool {
 	return strings.HasPrefix(theirs.complaint, "<unknown>:0: error: failed to add `map-memref-spirv-storage-class`")
 }
 
-func givesUntypedOption(p *pipeline.Pipeline) bool {
-	for step := range p.Passes() {
-		nodes, _ := model.NodesOf(step)
-		for i, f := range nodes[0].Entry.Fields {
-			if f.Kind == model.Unknown && nodes[0].Values[i].Given {
-				return true
+// refusesOnlyUntypedOptions reports whether p gives options of unknown type, and the
+// tool takes it without them.
+func (m *tool) refusesOnlyUntypedOptions(t *testing.T, p *pipeline.Pipeline) bool {
+	t.Helper()
+	nodes, _ := model.NodesOf(p)
+	whole, _ := p.Text()
+	typed, err := resolve.Text(withoutUntyped(nodes))
+	if err != nil || typed == whole {
+		return false
+	}
+	theirs := m.judge(t, typed)
+	return theirs.accepts() || ownCheck.MatchString(theirs.complaint) || refusedInSilence(typed, theirs)
+}
+
+func withoutUntyped(nodes []*model.Node) []*model.Node {
+	var copies []*model.Node
+	for _, n := range nodes {
+		copied := *n
+		copied.Children = withoutUntyped(n.Children)
+		if n.Entry != nil {
+			copied.Values = slices.Clone(n.Entry.MapPipelines(n.Values, func(_ *model.Field, held []*model.Node) []*model.Node { return withoutUntyped(held) }))
+			for i, f := range n.Entry.Fields {
+				if f.Kind == model.Unknown {
+					copied.Values[i] = model.Value{}
+				}
 			}
 		}
+		copies = append(copies, &copied)
 	}
-	return false
+	return copies
 }
 
 // mergeAnchors joins equal neighbouring anchors in a dump.

@@ -3,7 +3,6 @@ package agreement
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/pipeopt/pipeopt/internal/tests/testenv"
@@ -17,7 +16,8 @@ type recorded struct {
 	Spec      string
 	Args      []string
 	Canonical string
-	Error     string // the code
+	Error     string // the code of the first error
+	Then      string // that of the second, where it is the one that matters
 	Differs   string // why the tool has the other verdict, if it has
 }
 
@@ -42,20 +42,14 @@ func TestRecordedCases(t *testing.T) {
 		if err == nil {
 			text, err = p.Text()
 		}
-		if text != c.Canonical || !hasCode(err, c.Error) {
+		if text != c.Canonical || codeOf(t, err) != c.Error {
 			t.Errorf("got %q and the error %v, want %q and %q", text, err, c.Canonical, c.Error)
 		}
+		var invalid *diag.Error
+		if c.Then != "" && (!errors.As(err, &invalid) || len(invalid.Diagnostics) != 2 || invalid.Diagnostics[1].Code != c.Then) {
+			t.Errorf("got %v, want %q as the second error", err, c.Then)
+		}
 	})
-}
-
-// hasCode reports whether one of the errors has the code, or there is none for "". The
-// parser goes on after a syntax error, so others may stand before it.
-func hasCode(err error, code string) bool {
-	var invalid *diag.Error
-	if !errors.As(err, &invalid) {
-		return err == nil && code == ""
-	}
-	return slices.ContainsFunc(invalid.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == code })
 }
 
 func TestRecordedCasesAreTheTools(t *testing.T) {
