@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -44,6 +45,15 @@ type Info struct {
 type Definition[T any] struct {
 	tableHandle
 	nodesHandle
+	*definition[T]
+}
+
+// definition is what the copies of a Definition share.
+type definition[T any] struct {
+	// Only for MustDefineLazily: what was declared, and the function that fills in the rest.
+	info   Info
+	define func()
+
 	entry    *model.Entry
 	plan     *plan
 	quick    *quickPlan // nil if Hash must take the general route
@@ -84,6 +94,23 @@ func MustDefine[T any](info Info, build func(*Builder, *T)) *Definition[T] {
 	return must(Define(info, build))
 }
 
+// MustDefineLazily is like [MustDefine], but looks at T, and so may panic, only when the
+// definition is first used. A program that has many starts sooner.
+func MustDefineLazily[T any](info Info, build func(*Builder, *T)) *Definition[T] {
+	info.Aliases = slices.Clone(info.Aliases)
+	d := &Definition[T]{definition: &definition[T]{info: info}}
+	shared := d.definition
+	defined := sync.OnceValue(func() *Definition[T] {
+		full := MustDefine(info, build)
+		shared.entry, shared.plan, shared.quick, shared.defaults = full.entry, full.plan, full.quick, full.defaults
+		return full
+	})
+	d.define = func() { defined() }
+	d.tableHandle = model.HoldTableLater(func() model.Source { return defined() })
+	d.nodesHandle = model.HoldNodesLater(func() model.Element { return defined() })
+	return d
+}
+
 func must[T any](d *Definition[T], err error) *Definition[T] {
 	if err != nil {
 		panic("pipeline: " + err.Error())
@@ -122,7 +149,7 @@ func newDefinition[T any](entry *model.Entry, p *plan) *Definition[T] {
 	for _, alias := range entry.Aliases {
 		table[alias] = entry
 	}
-	d := &Definition[T]{tableHandle: model.HoldTable(table), entry: entry, plan: p, quick: quickPlanOf(entry, p)}
+	d := &Definition[T]{tableHandle: model.HoldTable(table), definition: &definition[T]{entry: entry, plan: p, quick: quickPlanOf(entry, p)}}
 	p.store(unsafe.Pointer(&d.defaults), entry.Defaults)
 	// Validate may use variables that are not initialised yet, so it has to wait.
 	d.nodesHandle = model.HoldNodes(&model.Node{
@@ -133,15 +160,37 @@ func newDefinition[T any](entry *model.Entry, p *plan) *Definition[T] {
 
 // Info returns what was declared.
 func (d *Definition[T]) Info() Info {
+	if info, isLazy := d.lazyInfo(); isLazy {
+		return info
+	}
 	if d.undefined() {
 		return Info{}
 	}
 	return infoOf(d.entry)
 }
 
+// lazyInfo returns what was declared without defining it, if d is from MustDefineLazily.
+func (d *Definition[T]) lazyInfo() (Info, bool) {
+	if d == nil || d.definition == nil || d.define == nil {
+		return Info{}, false
+	}
+	info := d.info
+	info.Aliases = slices.Clone(info.Aliases)
+	return info, true
+}
+
 var errUndefined = errors.New("the definition does not come from Define or Bind")
 
-func (d *Definition[T]) undefined() bool { return d == nil || d.entry == nil }
+// undefined comes before any use of the other fields.
+func (d *Definition[T]) undefined() bool {
+	if d == nil || d.definition == nil {
+		return true
+	}
+	if d.define != nil {
+		d.define()
+	}
+	return false
+}
 
 // New returns the default options. Every option struct starts here or in
 // [Definition.Parse]; one that was never initialised is refused.

@@ -143,3 +143,12 @@ func ExampleFormat() {
 	//   )
 	// )
 }
+
+func ExampleMustDefineLazily() {
+	type Options struct {
+		Factor pipeline.Option[int] `opt:"factor" default:"4"`
+	}
+	unroll := pipeline.MustDefineLazily[Options](pipeline.Info{Name: "unroll", Version: "1"}, nil)
+	fmt.Println(unroll.New().Factor.Get()) // the tags are read here
+	// Output: 4
+}

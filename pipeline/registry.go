@@ -3,6 +3,8 @@ package pipeline
 import (
 	"fmt"
 	"iter"
+	"slices"
+	"sync"
 
 	"github.com/pipeopt/pipeopt/internal/front"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -29,6 +31,35 @@ type Registry struct {
 // NewRegistry joins sources. Two definitions may not share a name or an alias.
 // Where a catalog shares one with another source, the first of the two wins.
 func NewRegistry(sources ...Source) (*Registry, error) {
+	if !canWait(sources) {
+		return join(sources)
+	}
+	sources = slices.Clone(sources)
+	return &Registry{tableHandle: model.HoldTableLater(sync.OnceValue(func() model.Source {
+		registry, _ := join(sources) // their names differ
+		return registry
+	}))}, nil
+}
+
+// canWait reports whether all sources are defined lazily, and have different names. They
+// need not be defined, then, until the registry is used.
+func canWait(sources []Source) bool {
+	var names []string
+	for _, source := range sources {
+		d, isDefinition := source.(interface{ lazyInfo() (Info, bool) })
+		if !isDefinition || model.IsNil(source) {
+			return false
+		}
+		info, isLazy := d.lazyInfo()
+		if !isLazy {
+			return false
+		}
+		names = append(append(names, info.Name), info.Aliases...)
+	}
+	return len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names)
+}
+
+func join(sources []Source) (*Registry, error) {
 	tables := make([]model.Table, len(sources))
 	for i, source := range sources {
 		if model.IsNil(source) {

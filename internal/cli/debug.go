@@ -72,7 +72,7 @@ func (a *app) openJob(ctx context.Context, command []string, options job.Options
 		return nil, err
 	}
 	if fit.Own {
-		options.Flags = fit.Catalog.FlagKinds()
+		options.Flags = fit.Catalog.FlagKinds
 	}
 	options.Grammar = commands.Grammar()
 	options.Stdin = a.Stdin

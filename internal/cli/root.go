@@ -12,7 +12,8 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline/cli"
 )
 
-func (a *app) rootCommand() *cobra.Command {
+// rootCommand returns the command that can serve args.
+func (a *app) rootCommand(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "pipeopt",
 		Short: "Check, cache and debug the pass pipelines of MLIR and LLVM",
@@ -24,7 +25,6 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
   pipeopt run -- mlir-opt in.mlir --cse -o out.mlir
   pipeopt trace -- mlir-opt in.mlir --lower-affine --cse
   pipeopt check test/`,
-		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -41,6 +41,13 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 	commands.FlagsTake(root, commands.Catalogs, "catalog")
 	a.BindFlags(flags)
 
+	// A build starts `run` for every file, and has no use for the other commands.
+	if len(args) > 0 && args[0] == "run" {
+		root.AddGroup(commands.Groups()...)
+		root.AddCommand(a.runCommand())
+		return root
+	}
+	root.Version = version.String()
 	a.Own(root)
 	cli.Mount(root, nil) // the App loads the registry
 	for _, cmd := range root.Commands() {

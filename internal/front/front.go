@@ -56,7 +56,7 @@ func ToolOf(table model.Table) cmdline.Tool {
 		if catalog, ok := layer.(interface {
 			FlagKinds() map[string]cmdline.Kind
 		}); ok {
-			tool.Flags = catalog.FlagKinds()
+			tool.Flags = catalog.FlagKinds
 			break
 		}
 	}

@@ -11,7 +11,24 @@ type Source interface{ table() Table }
 // TableHandle implements Source.
 type TableHandle struct{ t Table }
 
-func (h TableHandle) table() Table { return h.t }
+func (h TableHandle) table() Table {
+	if later, ok := h.t.(*laterTable); ok {
+		return TableOf(later.source())
+	}
+	return h.t
+}
+
+// laterTable stands in a handle for a table that is yet to be made.
+type laterTable struct {
+	Table
+	source func() Source
+}
+
+// HoldTableLater returns a handle on the table of what source returns, which must be the
+// same each time. It is not called before the table is needed.
+func HoldTableLater(source func() Source) TableHandle {
+	return TableHandle{&laterTable{source: source}}
+}
 
 // HoldTable returns a handle on t.
 func HoldTable(t Table) TableHandle { return TableHandle{t} }
@@ -36,11 +53,20 @@ type Element interface{ nodes() ([]*Node, error) }
 
 // NodesHandle implements Element.
 type NodesHandle struct {
-	n   []*Node
-	err error
+	n     []*Node
+	err   error
+	later func() Element
 }
 
-func (h NodesHandle) nodes() ([]*Node, error) { return h.n, h.err }
+func (h NodesHandle) nodes() ([]*Node, error) {
+	if h.later != nil {
+		return NodesOf(h.later())
+	}
+	return h.n, h.err
+}
+
+// HoldNodesLater is [HoldTableLater] for nodes.
+func HoldNodesLater(element func() Element) NodesHandle { return NodesHandle{later: element} }
 
 // HoldNodes returns a handle on nodes, which a pipeline.Builder can add.
 func HoldNodes(nodes ...*Node) NodesHandle { return NodesHandle{n: nodes} }

@@ -36,7 +36,7 @@ import (
 )
 
 // Pipeline is glow, the whole compiler. It has no expansion.
-var Pipeline = pipeline.MustDefine[Options](pipeline.Info{
+var Pipeline = pipeline.MustDefineLazily[Options](pipeline.Info{
 	Name: "glow", Version: "1", Opaque: true, Help: "The flags of the Glow compiler and its run time",
 }, nil)
 

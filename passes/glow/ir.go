@@ -3,7 +3,7 @@ package glow
 import "github.com/pipeopt/pipeopt/pipeline"
 
 // IRPipeline is glow-ir, the optimizer of Glow's low-level IR. It has no expansion.
-var IRPipeline = pipeline.MustDefine[IROptions](pipeline.Info{
+var IRPipeline = pipeline.MustDefineLazily[IROptions](pipeline.Info{
 	Name: "glow-ir", Version: "1", Opaque: true, Help: "The flags of Glow's low-level IR optimizer",
 }, nil)
 

@@ -6,13 +6,13 @@ import (
 )
 
 // Pipeline is tf-jitrt-pipeline, which lowers TensorFlow ops to loops on buffers.
-var Pipeline = pipeline.MustDefine[Options](pipeline.Info{
+var Pipeline = pipeline.MustDefineLazily[Options](pipeline.Info{
 	Name: "tf-jitrt-pipeline", Aliases: []string{"pipeline"}, Anchor: "builtin.module", Version: "1",
 	Help: "Lower TensorFlow ops to loops on buffers, as JitRt does",
 }, build)
 
 // Specialization is tf-jitrt-specialization-pipeline, which takes no options.
-var Specialization = pipeline.MustDefine[struct{}](pipeline.Info{
+var Specialization = pipeline.MustDefineLazily[struct{}](pipeline.Info{
 	Name: "tf-jitrt-specialization-pipeline", Anchor: "builtin.module", Version: "1",
 	Help: "Refine a TensorFlow module once its operands' shapes are known",
 }, buildSpecialization)

@@ -37,7 +37,7 @@ var (
 
 func stage[T any](name, help string) *pipeline.Definition[T] {
 	info := pipeline.Info{Name: name, Anchor: declare.Module, Version: "1", Help: help, Opaque: true}
-	return pipeline.MustDefine[T](info, nil)
+	return pipeline.MustDefineLazily[T](info, nil)
 }
 
 type onnxToMLIROptions struct {

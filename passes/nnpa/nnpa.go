@@ -39,7 +39,7 @@ func New(zdnn accel.Version) *accel.Accelerator[Options] {
 	version := "1+" + info.ID()
 	own := newOwnPasses(version)
 	info.Passes = own.list()
-	a, err := accel.New(info, pipeline.MustDefine(pipeline.Info{
+	a, err := accel.New(info, pipeline.MustDefineLazily(pipeline.Info{
 		Name: "nnpa", Anchor: declare.Module, Version: version,
 		Help: "Compile an ONNX model for IBM's NNPA accelerator, as onnx-mlir does",
 	}, own.build))

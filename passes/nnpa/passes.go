@@ -20,10 +20,10 @@ func newOwnPasses(version string) *ownPasses {
 		return pipeline.Info{Name: name, Anchor: anchor, Version: version, Help: help}
 	}
 	plain := func(anchor, name, help string) *pipeline.Definition[declare.None] {
-		return pipeline.MustDefine[declare.None](info(anchor, name, help), nil)
+		return pipeline.MustDefineLazily[declare.None](info(anchor, name, help), nil)
 	}
 	return &ownPasses{
-		devicePlacement: pipeline.MustDefine[placementOptions](
+		devicePlacement: pipeline.MustDefineLazily[placementOptions](
 			info(declare.Module, "device-placement", "Assign each op to the CPU or the accelerator"), nil),
 		onnxToZHigh:     plain(declare.Module, "convert-onnx-to-zhigh", "Turn the ONNX ops that qualify into ZHigh"),
 		rewriteForZHigh: plain(declare.Module, "rewrite-onnx-for-zhigh", "Recast ONNX ops so that they qualify"),

@@ -23,7 +23,7 @@ import (
 )
 
 // Pipeline is nuphar, the whole code generator. It has no expansion.
-var Pipeline = pipeline.MustDefine[Options](pipeline.Info{
+var Pipeline = pipeline.MustDefineLazily[Options](pipeline.Info{
 	Name: "nuphar", Version: "1", Opaque: true, Help: "The settings of ONNX Runtime's Nuphar code generator",
 }, nil)
 

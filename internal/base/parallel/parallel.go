@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Unlimited, as a number of workers, starts all calls at once.
+// Unlimited is the number of workers that starts all calls at once.
 const Unlimited = -1
 
 // Each calls do for every index below n, with at most workers calls at a time. After

@@ -88,9 +88,9 @@ func (f Fit) Exact() bool {
 // Tool returns what is known of the program's command line, with the given passes of the release.
 func (f Fit) Tool(passes model.Table) cmdline.Tool {
 	tool := front.ToolOf(passes)
-	if len(tool.Flags) == 0 && f.Catalog != nil { // every such tool has those of upstream's
+	if f.Catalog != nil && len(tool.Listed()) == 0 { // every such tool has those of upstream's
 		if upstream, found := f.shelf.NewestOf(f.Catalog.LanguageName()); found {
-			tool.Flags = upstream.Catalog.FlagKinds()
+			tool.Flags = upstream.Catalog.FlagKinds
 		}
 	}
 	// Any name that ends in -opt is only guessed to be of mlir-opt's family.

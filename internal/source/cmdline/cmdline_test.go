@@ -22,7 +22,9 @@ func read(line string) *cmdline.Invocation {
 	tool := cmdline.Tool{Family: cmdline.FamilyOf(all[0]), MayHave: cmdline.Any}
 	if !strings.HasPrefix(all[0], "new") {
 		tool.IsPass = func(name string) bool { return name == "cse" || name == "tile" }
-		tool.Flags = map[string]cmdline.Kind{"I": cmdline.Unsure, "listed": cmdline.Unsure, "lib": cmdline.Prefix}
+		tool.Flags = func() map[string]cmdline.Kind {
+			return map[string]cmdline.Kind{"I": cmdline.Unsure, "listed": cmdline.Unsure, "lib": cmdline.Prefix}
+		}
 		tool.MayHave = nil
 	}
 	return tool.Read(all[0], all[1:])

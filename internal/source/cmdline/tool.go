@@ -1,7 +1,6 @@
 package cmdline
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -27,8 +26,9 @@ type Tool struct {
 
 	// IsPass, if not nil, reports whether a flag of that name adds passes.
 	IsPass func(name string) bool
-	// Flags has the tool's other flags, without dashes, as a catalog lists them.
-	Flags map[string]Kind
+	// Flags, if not nil, returns the tool's other flags, without dashes, as a catalog
+	// lists them. There are thousands, so it is called only for a flag that needs it.
+	Flags func() map[string]Kind
 	// MayHave, if not nil, reports whether the tool may have a flag that is not known.
 	MayHave func(name string) bool
 	// Passes, if not nil, makes for better messages.
@@ -46,7 +46,7 @@ func (t Tool) InOtherBuild(name string) bool {
 
 // names returns those of the flags and the passes that are known, sorted.
 func (t Tool) names() []string {
-	known := slices.Collect(maps.Keys(t.Flags))
+	known := slices.Collect(maps.Keys(t.Listed()))
 	for _, r := range flagTable {
 		if r.of.has(t.Family) {
 			known = append(known, r.names...)
@@ -59,21 +59,33 @@ func (t Tool) names() []string {
 	return known
 }
 
+// Listed returns what Flags does, or nil.
+func (t Tool) Listed() map[string]Kind {
+	if t.Flags == nil {
+		return nil
+	}
+	return t.Flags()
+}
+
 // Lookup returns the role of the flag of that name, and how it takes its value.
 func (t Tool) Lookup(name string) (Role, Kind) {
 	builtIn, isBuiltIn := t.Family.rowOf(name)
 	if isBuiltIn && builtIn.role != Own {
 		return builtIn.role, builtIn.kind
 	}
-	listed, isListed := t.Flags[name]
-	isOwn := isBuiltIn || isListed
 	traits := familyTraits[t.Family]
-	mayBePass := traits.passFlags && t.IsPass != nil && (!isOwn || !traits.ownFlagsFirst)
+	isPass := traits.passFlags && t.IsPass != nil && t.IsPass(name)
 	switch {
-	case mayBePass && t.IsPass(name):
+	case isPass && !traits.ownFlagsFirst:
 		return Pass, Switch
-	case isOwn:
-		return Own, cmp.Or(listed, builtIn.kind)
+	case isBuiltIn:
+		return Own, builtIn.kind
+	}
+	switch kind, isListed := t.Listed()[name]; {
+	case isListed:
+		return Own, kind
+	case isPass:
+		return Pass, Switch
 	}
 	return Unknown, Unsure
 }
@@ -101,7 +113,7 @@ func (t Tool) identify(arg Arg, word string) (Arg, Kind) {
 func (t Tool) prefixOf(arg Arg) string {
 	const longestPrefix = 128 // far above any flag's name
 	for length := min(len(arg.Name), longestPrefix); length > 0; length-- {
-		if name := arg.Name[:length]; t.Flags[name] == Prefix {
+		if name := arg.Name[:length]; t.Listed()[name] == Prefix {
 			return name
 		}
 	}

@@ -63,7 +63,7 @@ func TestWarningsAreTrue(t *testing.T) {
 			continue
 		}
 		line := row.runLine("mlir-opt")
-		r := record(t, Config{})
+		r := record(Config{})
 		r.Stream("a.mlir", strings.NewReader(line))
 		for _, d := range r.diagnostics {
 			if d.Severity == diag.SeverityWarning && w.confirms(d.Code, d.Option, line[d.Start.Offset:d.End.Offset], d.Message, row.Args) {

@@ -28,7 +28,7 @@ func BenchmarkCheck10000(b *testing.B) {
 		}
 		b.Run(fmt.Sprint("files=", files), func(b *testing.B) {
 			for range b.N {
-				r := record(b, Config{})
+				r := record(Config{})
 				if r.Path(dir); r.Summary.Passed != total {
 					b.Fatalf("%+v", r.Summary)
 				}

@@ -15,7 +15,7 @@ const withheld = ""
 
 type mendCase struct{ name, text, want string }
 
-func optConfig(t *testing.T) Config {
+func optConfig() Config {
 	return Config{Release: builtin.Release("llvm-22", llvm.V22()), Chosen: true}
 }
 
@@ -27,7 +27,7 @@ func expectMends(t *testing.T, config Config, cases []mendCase) {
 		after = string(m.After)
 		return false, nil
 	}
-	r := record(t, config)
+	r := record(config)
 	for _, c := range cases {
 		for _, ending := range []string{"\n", "\r\n"} {
 			after = withheld
@@ -45,7 +45,7 @@ func expectMends(t *testing.T, config Config, cases []mendCase) {
 }
 
 func TestMendsKeepLinesJoined(t *testing.T) {
-	expectMends(t, optConfig(t), []mendCase{
+	expectMends(t, optConfig(), []mendCase{
 		{"a.yml", "- run: >\n    opt -S -mem2reg\n    -dce\n    a.ll\n", "- run: >\n    opt -S -passes=mem2reg,dce\n    a.ll\n"},
 		{"a.yml", "- run: >\n    opt -mem2reg\n    -dce  -adce \n    -dce\n    a.ll\n", "- run: >\n    opt -passes=mem2reg,dce,adce,dce\n    a.ll\n"},
 		{"a.yml", "- run: >\n    opt -mem2reg\n    -dce   a.ll\n", "- run: >\n    opt -passes=mem2reg,dce\n    a.ll\n"},
@@ -93,7 +93,7 @@ func TestFindingsAfterAVariable(t *testing.T) {
 
 func TestStringsThatNoShellReads(t *testing.T) {
 	const flags, plain, escaped = "opt -O2 -mem2reg a.ll", "opt -passes=default<O2>,function(mem2reg) a.ll", `opt -passes=default\\<O2\\>,function\\(mem2reg\\) a.ll`
-	expectMends(t, optConfig(t), []mendCase{
+	expectMends(t, optConfig(), []mendCase{
 		{"a.py", `subprocess.run("` + flags + `".split())`, `subprocess.run("` + plain + `".split())`},
 		{"a.py", `subprocess.run("` + flags + `", shell=True)`, `subprocess.run("` + escaped + `", shell=True)`},
 		{"a.py", `subprocess.run("` + flags + `", **how)`, withheld},
@@ -119,9 +119,9 @@ func TestFlagThatAwaitsItsValue(t *testing.T) {
 		expect(t, Config{}, c[0], c[1], "skip substitution")
 	}
 	expect(t, Config{}, "a.py", `cmd = ["my-opt", "a.mlir", "--pass-pipeline"]`, "skip other-tool")
-	expect(t, optConfig(t), "a.py", `cmd = ["opt", "a.ll", "-passes"]`, "skip substitution")
+	expect(t, optConfig(), "a.py", `cmd = ["opt", "a.ll", "-passes"]`, "skip substitution")
 
-	r := record(t, Config{})
+	r := record(Config{})
 	r.Stream("a.sh", strings.NewReader("mlir-opt a.mlir --pass-pipeline"))
 	if r.Summary.Failed != 1 {
 		t.Errorf("a script's command is complete, but got %v", r.sketch)
@@ -129,7 +129,7 @@ func TestFlagThatAwaitsItsValue(t *testing.T) {
 }
 
 func TestTwoLevels(t *testing.T) {
-	expectMends(t, optConfig(t), []mendCase{{"a.sh", "opt -S -O1 -O2 a.ll", withheld}})
-	expect(t, optConfig(t), "a.sh", "opt -S -O1 -O2 a.ll", "bad-flag@-O2")
-	expect(t, optConfig(t), "a.sh", "opt -S -O2 -O2 a.ll", "pass")
+	expectMends(t, optConfig(), []mendCase{{"a.sh", "opt -S -O1 -O2 a.ll", withheld}})
+	expect(t, optConfig(), "a.sh", "opt -S -O1 -O2 a.ll", "bad-flag@-O2")
+	expect(t, optConfig(), "a.sh", "opt -S -O2 -O2 a.ll", "pass")
 }

@@ -109,7 +109,7 @@ func (f *file) doubtAbout(inv invocation, t *tool) *doubt {
 
 // subjectOf returns the pipeline of a command, with all its words as one text.
 func subjectOf(inv invocation, t *tool, words []extract.Word) subject {
-	_, listed := inv.reader.Flags["no-implicit-module"]
+	_, listed := inv.reader.Listed()["no-implicit-module"]
 	s := subject{tool: t, releases: t.real, strict: t.Catalog != nil, nested: !inv.HasWholePipeline(), words: words}
 	s.ownRoot = !listed || inv.On("no-implicit-module")
 	s.expectsErrors = inv.has("verify-diagnostics")

@@ -47,7 +47,7 @@ func (row corpusRow) runLine(program string) string {
 
 func TestCorpusVerdicts(t *testing.T) {
 	check := func(row corpusRow, program string) Summary {
-		r := record(t, Config{})
+		r := record(Config{})
 		r.Stream("a.mlir", strings.NewReader(row.runLine(program)))
 		return r.Summary
 	}

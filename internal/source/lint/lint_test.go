@@ -24,7 +24,7 @@ type recorder struct {
 	sketch      []string // "CODE@the marked text" and "skip REASON"
 }
 
-func record(t testing.TB, config Config) *recorder {
+func record(config Config) *recorder {
 	r := &recorder{}
 	config.Grammar = syntax.GrammarOf(pipeline.Registry{})
 	config.Shelf = builtin.Shelf()
@@ -48,7 +48,7 @@ func record(t testing.TB, config Config) *recorder {
 // expect checks a file, and compares a sketch of the findings with a "pass" for each pipeline that passes.
 func expect(t *testing.T, config Config, name, text, want string) *recorder {
 	t.Helper()
-	r := record(t, config)
+	r := record(config)
 	r.Stream(name, strings.NewReader(text))
 	for range r.Summary.Passed {
 		r.sketch = append(r.sketch, "pass")
@@ -142,27 +142,27 @@ func TestPipelineFiles(t *testing.T) {
 	expect(t, Config{AllowUnknown: true}, "a.pipeline", "cse{x},mine", "unknown-option@x")
 }
 
-func catalogOf(t *testing.T, name, program, entries string) release.Release {
+func catalogOf(name, program, entries string) release.Release {
 	return builtin.Release(name, catalog.MustParse(`{"format": 1, "tool": "`+name+`", `+program+` "passes": [`+entries+`]}`))
 }
 
 func TestPrograms(t *testing.T) {
 	const line = "// RUN: foo-opt-3 -mine -split-input-file | bar-opt -mine | %wrapper -mine"
-	foo := catalogOf(t, "foo", `"program": "foo-opt",`, `{"name": "mine"}`)
+	foo := catalogOf("foo", `"program": "foo-opt",`, `{"name": "mine"}`)
 	expect(t, Config{Release: foo}, "a", line, "skip other-tool, skip substitution, pass")
 	expect(t, Config{Release: foo, Programs: []string{"bin/bar-opt", "%wrapper"}}, "a", line, "pass, pass, pass")
-	expect(t, Config{Release: catalogOf(t, "any", "", `{"name": "mine"}`)}, "a", line, "skip substitution, pass, pass")
+	expect(t, Config{Release: catalogOf("any", "", `{"name": "mine"}`)}, "a", line, "skip substitution, pass, pass")
 }
 
 func TestUpgrade(t *testing.T) {
-	old := catalogOf(t, "old", "", `
+	old := catalogOf("old", "", `
 		{"name": "unused", "options": [{"name": "n", "type": "int32", "default": "1"}]},
 		{"name": "default", "options": [{"name": "n", "type": "int32", "default": "1"}]},
 		{"name": "typed", "options": [{"name": "n", "type": "int32"}]},
 		{"name": "words", "options": [{"name": "w", "type": "enum", "values": ["a", "b"]}]},
 		{"name": "holder", "options": [{"name": "p", "type": "string", "holds_pipeline": true}]},
 		{"name": "anchored"}, {"name": "lower-to-loops"}`)
-	config := Config{From: &old, Release: catalogOf(t, "new", "", `
+	config := Config{From: &old, Release: catalogOf("new", "", `
 		{"name": "unused", "options": [{"name": "n", "type": "int32", "default": "2"}]},
 		{"name": "default", "options": [{"name": "n", "type": "int32", "default": "2"}]},
 		{"name": "typed", "options": [{"name": "n", "type": "uint32", "list": true}]},
@@ -198,7 +198,7 @@ func TestMemory(t *testing.T) {
 		t.Fatal(err)
 	}
 	var live []uint64
-	c := record(t, Config{}).Checker
+	c := record(Config{}).Checker
 	c.config.Report = func(d diag.Diagnostic) {
 		if d.Start.Line == 1 || d.Start.Line == 100 {
 			var stats runtime.MemStats
@@ -220,7 +220,7 @@ func FuzzCheck(f *testing.F) {
 	}
 	f.Add("builtin.module(\n  affine-data-copy-generate, // a\n  inline{op-pipelines=a.b(cse)})", true)
 	old := builtin.Release("mlir-19", mlir.V19())
-	shared := record(f, Config{From: &old})
+	shared := record(Config{From: &old})
 	f.Fuzz(func(t *testing.T, text string, isSpec bool) {
 		text = " " + strings.NewReplacer("\r", "", "\x00", "").Replace(text) // no byte-order mark
 		r := shared

@@ -51,7 +51,7 @@ func TestLitDirectives(t *testing.T) {
 	expect(t, Config{Release: builtin.Release("mlir-19", mlir.V19())}, "a.mlir", litTest("RUN: mlir-opt -cse -o %T/a"), "pass")
 	expect(t, Config{}, "a.c", "// RUN: cc %s\n// DEFINE: anything", "")
 
-	prefixed := catalogOf(t, "a", `"flags": ["I", "O"],`, `{"name": "cse"}`)
+	prefixed := catalogOf("a", `"flags": ["I", "O"],`, `{"name": "cse"}`)
 	expect(t, Config{Release: prefixed}, "a.mlir", litTest("RUN: a-opt -Iinclude -O3 -cse"), "pass")
 }
 

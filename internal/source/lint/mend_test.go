@@ -13,7 +13,7 @@ import (
 // mender returns a function that mends a file, and tells how many errors are left.
 func mender(t testing.TB) func(name, content string) (string, int) {
 	var after string
-	r := record(t, Config{Mend: func(m Mended) (bool, error) {
+	r := record(Config{Mend: func(m Mended) (bool, error) {
 		after = string(m.After)
 		return true, nil
 	}})

@@ -101,7 +101,7 @@ func TestStreams(t *testing.T) {
 	expect(t, Config{}, "<stdin>", "func.func @f()\n", "")
 
 	for want, pattern := range map[string]string{"encoding@": "\x00", "unreadable@": "y"} {
-		r := record(t, Config{})
+		r := record(Config{})
 		r.Stream("<stdin>", endless(strings.Repeat(pattern, 4096)))
 		if got := strings.Join(r.sketch, ", "); got != want {
 			t.Errorf("an endless %q gives %s", pattern, got)
@@ -118,7 +118,7 @@ func TestSuggestionsAreCapped(t *testing.T) {
 	for i := range mostSuggestions + 50 {
 		fmt.Fprintf(&test, "// RUN: a-opt --canonicalize%d\n", i)
 	}
-	r := record(t, Config{Release: catalogOf(t, "a", "", `{"name": "canonicalize"}`)})
+	r := record(Config{Release: catalogOf("a", "", `{"name": "canonicalize"}`)})
 	r.Stream("a.mlir", strings.NewReader(test.String()))
 	last := r.diagnostics[len(r.diagnostics)-1]
 	if r.Summary.Failed != mostSuggestions+50 || r.diagnostics[0].Guess.IsZero() || !last.Guess.IsZero() || last.Code != "unknown-pass" {
@@ -160,7 +160,7 @@ allow-unknown = true
 		"test":        "unknown-pass@cse, skip unknown-pass; 3 passed",
 		"test/old.sh": "unknown-pass@old; 0 passed",
 	} {
-		r := record(t, Config{})
+		r := record(Config{})
 		r.Path(filepath.Join(dir, path))
 		if got := fmt.Sprintf("%s; %d passed", strings.Join(r.sketch, ", "), r.Summary.Passed); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
@@ -169,8 +169,8 @@ allow-unknown = true
 }
 
 func TestRegistryAlone(t *testing.T) {
-	own := release.Release{Name: "cc", Passes: catalogOf(t, "a", "", `{"name": "fold"}`).Passes}
-	r := record(t, Config{})
+	own := release.Release{Name: "cc", Passes: catalogOf("a", "", `{"name": "fold"}`).Passes}
+	r := record(Config{})
 	config := r.config
 	config.Release = own
 	config.Programs = []string{"cc"}

@@ -95,7 +95,7 @@ func (c *Checker) newTool(to release.Release, from *release.Release, declared pr
 	}
 	if len(declared.Flags) > 0 {
 		flags := map[string]cmdline.Kind{}
-		maps.Copy(flags, c.readerOf(t, "").Flags)
+		maps.Copy(flags, c.readerOf(t, "").Listed())
 		t.flags = flags
 	}
 	for _, flag := range declared.Flags {
@@ -127,7 +127,7 @@ func (c *Checker) readerOf(t *tool, program string) cmdline.Tool {
 		return cmdline.Tool{Family: cmdline.Other}
 	}
 	if t.flags != nil {
-		reader.Flags = t.flags
+		reader.Flags = func() map[string]cmdline.Kind { return t.flags }
 	}
 	if t.allowUnknown {
 		reader.MayHave = cmdline.Any

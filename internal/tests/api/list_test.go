@@ -13,7 +13,8 @@ import (
 	"testing"
 )
 
-// loadPublic returns the packages under dir that another module can import.
+// loadPublic returns the packages under dir that another module can import. The
+// examples are no promise.
 func loadPublic(t *testing.T, dir string) []*types.Package {
 	t.Helper()
 	list := exec.Command("go", "list", "-deps", "-export", "-f", "{{.ImportPath}} {{.Name}} {{.DepOnly}} {{.Export}}", "./...")
@@ -28,7 +29,8 @@ func loadPublic(t *testing.T, dir string) []*types.Package {
 		fields := strings.SplitN(line, " ", 4)
 		path, name, depOnly, export := fields[0], fields[1], fields[2], fields[3]
 		compiled[path] = export
-		if depOnly == "false" && name != "main" && export != "" && !slices.Contains(strings.Split(path, "/"), "internal") {
+		folders := strings.Split(path, "/")
+		if depOnly == "false" && name != "main" && export != "" && !slices.Contains(folders, "internal") && !slices.Contains(folders, "examples") {
 			public = append(public, path)
 		}
 	}

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -27,23 +28,44 @@ func Unchanged(before, after os.FileInfo) bool {
 // answer beside the remembered digests.
 func (p Program) Remember(question string, find func() (string, error)) (string, error) {
 	dir := memoDir()
-	if dir == "" {
-		return find()
-	}
 	subject := p.Sum + "\x00" + question
-	path := filepath.Join(dir, fmt.Sprintf("fact-%x", sha256.Sum256([]byte(subject))))
-	entry := func(answer string) string {
-		return fmt.Sprintf("%x %s", sha256.Sum256([]byte(subject+"\x00"+answer)), answer)
-	}
-	stored, _ := os.ReadFile(path) // a missing entry fails the test as a damaged one does
-	if _, answer, _ := strings.Cut(string(stored), " "); string(stored) == entry(answer) {
+	if answer, found := loadFact(dir, subject); found {
 		return answer, nil
 	}
 	answer, err := find()
-	if err == nil && os.MkdirAll(dir, 0o700) == nil {
-		_ = atomic.WriteFile(path, strings.NewReader(entry(answer))) // or it is found again next time
+	if err == nil {
+		storeFact(dir, subject, answer)
 	}
 	return answer, err
+}
+
+func factPath(dir, subject string) string {
+	return filepath.Join(dir, fmt.Sprintf("fact-%x", sha256.Sum256([]byte(subject))))
+}
+
+// checksum goes before an answer, so that a damaged entry is as good as none.
+func checksum(subject string, answer []byte) string {
+	sum := sha256.New()
+	sum.Write([]byte(subject + "\x00"))
+	sum.Write(answer)
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
+
+// loadFact returns the answer that is stored in dir, which may be "".
+func loadFact(dir, subject string) (answer string, found bool) {
+	if dir == "" {
+		return "", false
+	}
+	stored, _ := os.ReadFile(factPath(dir, subject)) // a missing entry fails the test as a damaged one does
+	sum, text, _ := bytes.Cut(stored, []byte(" "))
+	return string(text), string(sum) == checksum(subject, text)
+}
+
+func storeFact(dir, subject, answer string) {
+	if dir != "" && os.MkdirAll(dir, 0o700) == nil {
+		entry := checksum(subject, []byte(answer)) + " " + answer
+		_ = atomic.WriteFile(factPath(dir, subject), strings.NewReader(entry)) // or it is found again next time
+	}
 }
 
 // memoDir returns the folder of what is remembered, or "" if the user has none.

@@ -24,48 +24,65 @@ const loaderTimeout = 10 * time.Second
 
 // programFiles returns the executable at path, which holds no symbolic link, its
 // loader, its libraries in the order of loading, and then what plug-ins add.
-//
-// The loader is asked every time. Only it knows all of its search rules, and a
-// new file can shadow a library without any known file changing.
 func programFiles(path string, plugins []string) ([]File, error) {
+	m := openMemo()
+	subject := searchSubject(path, plugins)
+	if files, ok := m.recallSearch(subject); ok {
+		return files, nil
+	}
+	ask := func() (search, error) { return askLoader(path, plugins) }
+	found, err := ask()
+	if err != nil {
+		return nil, err
+	}
+	files, err := m.identify(found.paths)
+	if err == nil {
+		m.rememberSearch(subject, found, ask)
+	}
+	return files, err
+}
+
+// askLoader has the program's own loader search, since only it knows all of its rules.
+func askLoader(path string, plugins []string) (search, error) {
 	loader, err := loaderOf(path)
 	if err != nil {
-		return nil, err
+		return search{}, err
 	}
 	if loader == "" && len(plugins) > 0 {
-		return nil, errors.New("it is linked statically, so the libraries of its plug-ins cannot be listed")
+		return search{}, errors.New("it is linked statically, so the libraries of its plug-ins cannot be listed")
 	}
 	if loader == "" {
-		return openMemo().identify([]string{path})
+		return search{paths: []string{path}}, nil
 	}
-	libraries, err := listLibraries(loader, path)
+	libraries, trace, err := listLibraries(loader, path)
 	if err != nil {
-		return nil, err
+		return search{}, err
 	}
 	libraries = slices.DeleteFunc(libraries, func(library string) bool { return library == loader })
 	paths := append([]string{path, loader}, libraries...)
 	for _, plugin := range plugins {
-		libraries, err := listWithPlugin(loader, path, plugin)
+		libraries, more, err := listWithPlugin(loader, path, plugin)
 		if err != nil {
-			return nil, err
+			return search{}, err
 		}
 		added := slices.DeleteFunc(libraries, func(library string) bool { return slices.Contains(paths, library) })
 		paths = append(paths, added...)
+		trace += more
 	}
-	return openMemo().identify(paths)
+	return search{paths: paths, tried: triedIn(trace)}, nil
 }
 
 // listWithPlugin lists a program's libraries with a plug-in preloaded. A plug-in
 // cannot be listed alone, since it counts on the libraries that the program has.
-func listWithPlugin(loader, path, plugin string) ([]string, error) {
+func listWithPlugin(loader, path, plugin string) (libraries []string, trace string, err error) {
 	if !strings.Contains(plugin, "/") {
-		return nil, fmt.Errorf("the plug-in %s is searched for; give its path", printable.Quote(plugin))
+		return nil, "", fmt.Errorf("the plug-in %s is searched for; give its path", printable.Quote(plugin))
 	}
-	libraries, err := listLibraries(loader, path, "LD_PRELOAD="+os.Getenv("LD_PRELOAD")+" "+plugin)
+	libraries, trace, err = listLibraries(loader, path, "LD_PRELOAD="+os.Getenv("LD_PRELOAD")+" "+plugin)
 	if err == nil && !slices.Contains(libraries, plugin) {
-		return nil, fmt.Errorf("its loader does not list the plug-in %s", printable.Quote(plugin))
+		return nil, "", fmt.Errorf("its loader does not list the plug-in %s", printable.Quote(plugin))
 	}
-	return libraries, err
+	return libraries, trace, err
 }
 
 // loaderOf returns the dynamic loader that a program names, or "" if it is static.
@@ -128,32 +145,36 @@ func knownLoader(path string) bool {
 }
 
 // listLibraries has the loader map a program's libraries without running it.
-func listLibraries(loader, path string, settings ...string) ([]string, error) {
+// The trace is where the loader of glibc says that it has looked.
+func listLibraries(loader, path string, settings ...string) (libraries []string, trace string, err error) {
 	if !filepath.IsAbs(path) {
 		path = "./" + path // or the loader would search for it, or read it as a flag
 	}
 	ran, err := process.Run(context.Background(), process.Command{
-		Path: loader, Args: []string{"--list", path}, Env: settings, Timeout: loaderTimeout,
+		Path: loader, Args: []string{"--list", path}, Env: append(settings, "LD_DEBUG=libs"), Timeout: loaderTimeout,
 		// These only make the loader print more, or something else.
-		Unset: []string{"LD_DEBUG", "LD_DEBUG_OUTPUT", "LD_SHOW_AUXV", "LD_TRACE_LOADED_OBJECTS", "LD_TRACE_PRELINKING", "LD_VERBOSE", "LD_WARN"},
+		Unset: []string{"LD_DEBUG_OUTPUT", "LD_SHOW_AUXV", "LD_TRACE_LOADED_OBJECTS", "LD_TRACE_PRELINKING", "LD_VERBOSE", "LD_WARN"},
 	})
 	listing := string(ran.Stdout)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("running its loader: %w", err)
+		return nil, "", fmt.Errorf("running its loader: %w", err)
 	case ran.OK() && listing == noLibraries && preloading():
-		return nil, errors.New("it needs no library, so its loader does not list the preloaded ones")
+		return nil, "", errors.New("it needs no library, so its loader does not list the preloaded ones")
 	case ran.OK() && listing == noLibraries:
-		return nil, nil
+		return nil, "", nil
 	case ran.OK():
-		return parseListing(listing)
+		libraries, err = parseListing(listing)
+		return libraries, string(ran.Stderr), err
 	case ran.How == process.Hung:
-		return nil, fmt.Errorf("its loader gave no answer in %v", loaderTimeout)
-	case len(ran.Stderr) > 0:
-		reason, _, _ := strings.Cut(string(ran.Stderr), "\n")
-		return nil, fmt.Errorf("its loader says: %s", printable.Line(reason))
+		return nil, "", fmt.Errorf("its loader gave no answer in %v", loaderTimeout)
 	}
-	return nil, fmt.Errorf("its loader %s", ran.Ending)
+	for _, line := range strings.Split(string(ran.Stderr), "\n") {
+		if _, isTrace := cutTraceLine(line); !isTrace && line != "" {
+			return nil, "", fmt.Errorf("its loader says: %s", printable.Line(line))
+		}
+	}
+	return nil, "", fmt.Errorf("its loader %s", ran.Ending)
 }
 
 // noLibraries is all that glibc lists for a program that has a loader but needs no library.

@@ -241,7 +241,7 @@ func TestListingIsWhatMLIROptLoads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	listed, err := listLibraries(loader, path)
+	listed, _, err := listLibraries(loader, path)
 	if err != nil {
 		t.Fatal(err)
 	}

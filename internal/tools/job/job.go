@@ -39,8 +39,8 @@ type Job struct {
 // Options says how a command is opened.
 type Options struct {
 	Grammar syntax.Grammar
-	// Flags, if not nil, has the tool's own flags as its catalog lists them.
-	Flags map[string]cmdline.Kind
+	// Flags, if not nil, returns the tool's own flags as its catalog lists them.
+	Flags func() map[string]cmdline.Kind
 
 	// Stdin is read at most once. It is nil if there is nothing to read, as on a terminal.
 	Stdin io.Reader

@@ -20,7 +20,7 @@ type None struct{}
 
 // Pass declares a pass with the options T.
 func Pass[T any](anchor, name, help string) *pipeline.Definition[T] {
-	return pipeline.MustDefine[T](pipeline.Info{Name: name, Anchor: anchor, Version: "1", Help: help}, nil)
+	return pipeline.MustDefineLazily[T](pipeline.Info{Name: name, Anchor: anchor, Version: "1", Help: help}, nil)
 }
 
 // Plain declares a pass with no options.
