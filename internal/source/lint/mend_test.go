@@ -11,7 +11,7 @@ import (
 )
 
 // mender returns a function that mends a file, and tells how many errors are left.
-func mender(t testing.TB) func(name, content string) (string, int) {
+func mender() func(name, content string) (string, int) {
 	var after string
 	r := record(Config{Mend: func(m Mended) (bool, error) {
 		after = string(m.After)
@@ -56,7 +56,7 @@ var encodings = []encoding.Encoding{
 
 // TestMendGeneratedFiles checks that only the mistakes change, and only once.
 func TestMendGeneratedFiles(t *testing.T) {
-	mend := mender(t)
+	mend := mender()
 	rapid.Check(t, func(t *rapid.T) {
 		host := rapid.SampledFrom(hosts).Draw(t, "host")
 		ending := rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "ending")
@@ -92,7 +92,7 @@ func TestMendGeneratedFiles(t *testing.T) {
 }
 
 func TestMend(t *testing.T) {
-	mend := mender(t)
+	mend := mender()
 	for _, c := range []struct{ name, text, want string }{
 		{"a.sh", "mlir-opt --canonicalize=max-iterations=3,top-down=false", `mlir-opt --canonicalize=max-iterations=3\ top-down=false`},
 		{"a.sh", "mlir-opt --canonicalize='max-iterations=3,top-down=false' # \xff", "mlir-opt --canonicalize='max-iterations=3 top-down=false' # \xff"},
