@@ -7,8 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
-
+	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/tests/testenv"
@@ -33,7 +32,7 @@ func TestBothRoutesReadTheWholeFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, c := range []*catalog.Catalog{lazy, validated} {
-			if diff := udiff.Unified("file", "read", source(t, name), catalogfile.Of(c).Contents().Encode(false)); diff != "" {
+			if diff := patch.Unified(name, source(t, name), catalogfile.Of(c).Contents().Encode(false)); diff != "" {
 				t.Error(diff)
 			}
 		}
@@ -51,7 +50,7 @@ func TestBuiltInEqualsAFreshImport(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := udiff.Unified("built in", "imported", source(t, name), result.Encode(false)); diff != "" {
+			if diff := patch.Unified(name, source(t, name), result.Encode(false)); diff != "" {
 				t.Errorf("run go generate ./passes/llvm:\n%s", diff)
 			}
 		})

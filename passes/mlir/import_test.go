@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aymanbagabas/go-udiff"
-
+	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 	"github.com/pipeopt/pipeopt/passes/mlir"
@@ -33,7 +32,7 @@ func TestBuiltInEqualsAFreshImport(t *testing.T) {
 				testenv.Lengthy(t)
 			}
 			t.Parallel()
-			if diff := udiff.Unified("built in", "imported", source(t, name), fresh(t, name).Encode(false)); diff != "" {
+			if diff := patch.Unified(name, source(t, name), fresh(t, name).Encode(false)); diff != "" {
 				t.Errorf("run go generate ./passes/mlir:\n%s", diff)
 			}
 		})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
@@ -13,7 +14,7 @@ import (
 // of an unknown pass, such as "<O2;no-pre>" and "<O3;no-pre>".
 func compareGroups(grammar syntax.Grammar, before, after string) (changes []Change) {
 	a, b := words(grammar, before), words(grammar, after)
-	partner := align(a, b, func(word string) string { return word }, subject)
+	partner := patch.Align(a, b, func(word string) string { return word }, subject)
 	i, j := 0, 0
 	between := func(aEnd, bEnd int) {
 		gone, added := strings.Join(a[i:aEnd], " "), strings.Join(b[j:bEnd], " ")

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/pipeopt/pipeopt/internal/base/patch"
 )
 
 // side is the children of one block.
@@ -87,7 +89,7 @@ func pair(a, b []*block) (origin []int, moved []bool) {
 	}
 	fewest := math.MaxInt
 	for _, likenesses := range [][]func(*block) string{{whole, withChild(false), withChild(true), identity}, {byOrder}} {
-		from := pairRest(a, b, align(a, b, likenesses...))
+		from := pairRest(a, b, patch.Align(a, b, likenesses...))
 		marks, changes := outOfOrder(from), 0
 		for j, i := range from {
 			if marks[j] {
@@ -138,7 +140,7 @@ func pairRest(a, b []*block, partner []int) []int {
 func outOfOrder(indices []int) []bool {
 	rising := slices.DeleteFunc(slices.Sorted(slices.Values(indices)), func(i int) bool { return i < 0 })
 	marks := make([]bool, len(indices))
-	for j, partner := range align(indices, rising, strconv.Itoa) {
+	for j, partner := range patch.Align(indices, rising, strconv.Itoa) {
 		marks[j] = partner < 0 && indices[j] >= 0
 	}
 	return marks

@@ -37,7 +37,7 @@ func diffOf(before, after Snapshot) (diffView, error) {
 	if err != nil {
 		return view, err
 	}
-	text := patch.Hunks(old, updated)
+	text := []byte(patch.Hunks(string(old), string(updated)))
 	for len(text) > 0 && len(view.Lines) < maxDiffLines {
 		var line []byte
 		line, text, _ = bytes.Cut(text, []byte("\n"))

@@ -1,14 +1,14 @@
-package keydiff
+package patch
 
 import "github.com/aymanbagabas/go-udiff/lcs"
 
 // gap is a stretch of each of two sequences.
 type gap struct{ a, aEnd, b, bEnd int }
 
-// align finds what two sequences have in common, in order, and returns for each
+// Align finds what two sequences have in common, in order, and returns for each
 // element of a its index in b, or -1. Elements are alike if a likeness gives the
 // same text for them. Each likeness works on what the ones before it left over.
-func align[T any](a, b []T, likenesses ...func(T) string) []int {
+func Align[T any](a, b []T, likenesses ...func(T) string) []int {
 	partner := make([]int, len(a))
 	for i := range partner {
 		partner[i] = -1
