@@ -11,6 +11,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/catalog/upgrade"
 	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/trial"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 )
 
@@ -73,7 +74,7 @@ func TestOldRowsAgreeWithTheOldTools(t *testing.T) {
 		t.Run(fmt.Sprint(release), func(t *testing.T) {
 			listed := probe.ListedPasses(compile(t, release, "", "--help"))
 			for _, row := range migration.Migrations {
-				found := slices.ContainsFunc(listed, func(l probe.Listed) bool {
+				found := slices.ContainsFunc(listed, func(l trial.Listed) bool {
 					return l.Name == row.Pass && (row.Option == "" || slices.Contains(l.Options, row.Option))
 				})
 				needsCUDA := row.Pass == "gpu-to-cubin"

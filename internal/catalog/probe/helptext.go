@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 const (
@@ -21,18 +22,11 @@ const (
 	passDash = "-   "
 )
 
-// Listed is a pass or a pipeline as a tool's --help shows it.
-type Listed struct {
-	Name     string
-	Pipeline bool
-	Options  []string
-}
-
 // ListedPasses returns the passes and then the pipelines in the text of --help.
-func ListedPasses(help string) []Listed {
-	var all []Listed
+func ListedPasses(help string) []trial.Listed {
+	var all []trial.Listed
 	for _, e := range entriesOf(help) {
-		listed := Listed{Name: e.Name, Pipeline: e.Pipeline}
+		listed := trial.Listed{Name: e.Name, Pipeline: e.Pipeline}
 		for _, f := range e.options {
 			listed.Options = append(listed.Options, f.Name)
 		}

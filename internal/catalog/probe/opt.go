@@ -9,6 +9,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/llvm"
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // optImporter learns LLVM's opt. Its probes have opt print the pipeline that it has
@@ -102,17 +103,16 @@ func levelOfHeading(heading string) string {
 
 // cutParameters splits "print<da><a;b>" before its last pair of brackets.
 func cutParameters(text string) (name, parameters string) {
-	depth := 0
-	for i := len(text) - 1; i >= 0; i-- {
-		switch text[i] {
-		case '>':
-			depth++
-		case '<':
-			depth--
+	for start := strings.IndexByte(text, '<'); start >= 0; {
+		length, closed := syntax.Closing(text[start:])
+		if closed && start+length == len(text)-1 {
+			return text[:start], text[start+1 : len(text)-1]
 		}
-		if depth == 0 && text[i] == '<' {
-			return text[:i], text[i+1 : len(text)-1]
+		next := strings.IndexByte(text[start+length:], '<')
+		if next < 0 {
+			break
 		}
+		start += length + next
 	}
 	return text, ""
 }

@@ -101,7 +101,8 @@ func (f Fit) Tool(passes model.Table) cmdline.Tool {
 	case !f.Own || f.Catalog == nil || f.Catalog.Incomplete():
 		tool.MayHave = cmdline.Any
 	case !f.Exact():
-		tool.MayHave = tool.InOtherBuild
+		// A target's pass is in no catalog either, and must not be dropped as a flag.
+		tool.MayHave = func(name string) bool { return tool.InOtherBuild(name) && !f.Language().MayLack(passes, name) }
 	}
 	return tool
 }

@@ -100,6 +100,9 @@ func (a *App) resolve(s paste.Pipeline, anchor string) (*pipeline.Pipeline, erro
 	if err != nil {
 		return nil, err
 	}
+	for _, doubt := range s.Doubts {
+		a.Show(doubt)
+	}
 	warn := func(d diag.Diagnostic) { a.Show(s.Place(d)) }
 	with := append(a.ParseOptions(), pipeline.OnWarning(warn), pipeline.Filename(s.Name), pipeline.Anchor(anchor))
 	var p *pipeline.Pipeline

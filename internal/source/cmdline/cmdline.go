@@ -87,6 +87,7 @@ func (t Tool) Read(program string, words []string) *Invocation {
 		afterOpenFlag = kind == Unsure && !arg.HasValue
 		inv.Args = append(inv.Args, arg)
 	}
+	inv.settleLevels()
 	inv.settleInputs()
 	inv.settleUnknown()
 	return inv
@@ -111,6 +112,15 @@ func (a *Arg) setValue(words []string, index, offset int) {
 	a.HasValue = true
 	a.ValueIndex = index
 	a.ValueOffset = offset
+}
+
+// settleLevels takes a level that is switched off, as by -O2=false, for a plain flag.
+func (inv *Invocation) settleLevels() {
+	for i, arg := range inv.Args {
+		if arg.Role == Level && !inv.On(arg.Name) {
+			inv.Args[i].Role = Own
+		}
+	}
 }
 
 // settleInputs decides about the words that follow flags of unknown kind. These
@@ -164,10 +174,14 @@ func (inv *Invocation) settleUnknown() {
 	}
 }
 
-// hasFormOfPass reports whether a flag is written as one for a pass is. None takes the next word.
+// hasFormOfPass reports whether a flag is written as one for a pass is. None takes the
+// next word, but a pass's options end up there if its `=` is forgotten.
 func (inv *Invocation) hasFormOfPass(arg Arg) bool {
 	traits := familyTraits[inv.Family]
-	return traits.passFlags && arg.ValueIndex == arg.Index && (traits.passOptions || !arg.HasValue)
+	if arg.ValueIndex != arg.Index {
+		return traits.passOptions && (inv.looksLikeOption(arg.Name, arg.Value) || inv.tool.nearlyPass(arg.Name))
+	}
+	return traits.passFlags && (traits.passOptions || !arg.HasValue)
 }
 
 // HasWholePipeline reports whether one flag gives all the passes, so that the tool
@@ -218,13 +232,22 @@ func (inv *Invocation) Flag(name string) (Arg, bool) {
 // On reports whether a switch is given, and not as false.
 func (inv *Invocation) On(name string) bool {
 	arg, given := inv.Flag(name)
-	return given && !slices.Contains([]string{"false", "False", "FALSE", "0"}, arg.Value)
+	return given && !slices.Contains(falseWords, arg.Value)
 }
+
+// The values that a switch takes.
+var (
+	falseWords = []string{"false", "False", "FALSE", "0"}
+	trueWords  = []string{"", "true", "True", "TRUE", "1"}
+)
 
 // WordsOf returns the one or two words of an argument.
 func (inv *Invocation) WordsOf(arg Arg) []string {
 	return inv.Words[arg.Index : arg.ValueIndex+1 : arg.ValueIndex+1]
 }
+
+// Tool returns what was known of the program.
+func (inv *Invocation) Tool() Tool { return inv.tool }
 
 // Command returns the program and its words.
 func (inv *Invocation) Command() []string {

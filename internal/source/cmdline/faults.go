@@ -73,6 +73,8 @@ func (inv *Invocation) strayFault(arg Arg) Fault {
 	hint := `a pass's options need quotes, as in --pass="a=1 b=2", and the tool reads one input`
 	if arg.LooksLikeFlag() {
 		hint = "every word after `--` is an input; remove the `--`"
+	} else if strings.HasPrefix(arg.Value, "@") {
+		hint = "there is no response file of that name"
 	}
 	return badFlag(arg, hint, "%s is neither a flag nor the one input", inv.quote(arg))
 }
@@ -106,7 +108,8 @@ func (inv *Invocation) PassFaults() []Fault {
 	var faults []Fault
 	level, mixed := "", false
 	for _, arg := range inv.Passes() {
-		misfitValue := arg.HasValue && !traits.passOptions
+		switchedOn := arg.Role == Level && slices.Contains(trueWords, arg.Value)
+		misfitValue := arg.HasValue && !traits.passOptions && !switchedOn
 		switch {
 		case len(faults) > report.Most:
 			return faults

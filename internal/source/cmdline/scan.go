@@ -82,11 +82,3 @@ func (s *Scanner) NeedValue(flag Arg) Arg {
 	}
 	return flag
 }
-
-// Peek returns the word that Scan would move to.
-func (s *Scanner) Peek() (word string, ok bool) {
-	if s.next == len(s.words) {
-		return "", false
-	}
-	return s.words[s.next], true
-}

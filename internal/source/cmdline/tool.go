@@ -3,6 +3,7 @@ package cmdline
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -42,6 +43,10 @@ func Any(string) bool { return true }
 // A flag that is a slip for a known one is not taken for that build's.
 func (t Tool) InOtherBuild(name string) bool {
 	return familyTraits[t.Family].buildsDiffer && suggest.Slip(name, t.names()) == ""
+}
+
+func (t Tool) nearlyPass(name string) bool {
+	return t.Passes != nil && suggest.Slip(name, model.Offered(t.Passes)) != ""
 }
 
 // names returns those of the flags and the passes that are known, sorted.
@@ -97,6 +102,10 @@ func (t Tool) identify(arg Arg, word string) (Arg, Kind) {
 		arg.Role = role
 		return arg, kind
 	}
+	if t.isGroup(arg) {
+		arg.Role = Own
+		return arg, Switch
+	}
 	prefix := t.prefixOf(arg)
 	if prefix == "" {
 		return arg, kind
@@ -107,6 +116,15 @@ func (t Tool) identify(arg Arg, word string) (Arg, Kind) {
 	arg.Value = word[arg.ValueOffset:]
 	arg.HasValue = true
 	return arg, Prefix
+}
+
+// isGroup reports whether a flag is several switches of one letter, as -Sf is.
+func (t Tool) isGroup(arg Arg) bool {
+	isOther := func(letter rune) bool {
+		r, found := t.Family.rowOf(string(letter))
+		return !found || r.kind != Switch || r.effects != 0
+	}
+	return arg.NameOffset == 1 && arg.Name != "" && !strings.ContainsFunc(arg.Name, isOther)
 }
 
 // prefixOf returns the longest prefix flag that a flag's name starts with, or "".

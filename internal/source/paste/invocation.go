@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -151,7 +153,7 @@ func (c call) pipeline() (Pipeline, error) {
 		return Pipeline{}, err
 	}
 
-	found := Pipeline{Form: Command, Name: c.name, Family: c.Family}
+	found := Pipeline{Form: Command, Name: c.name, Family: c.Family, Doubts: c.doubts()}
 	if only := chosen[0]; len(chosen) == 1 && only.Role == cmdline.Pipeline && only.Value != "" {
 		found.place = c.words[only.ValueIndex].From(only.ValueOffset)
 		found.Text = only.Value
@@ -166,6 +168,22 @@ func (c call) pipeline() (Pipeline, error) {
 	}
 	found.place = origin.Join(texts)
 	return found, nil
+}
+
+// doubts warns of each unknown flag that only the word after it keeps from being a pass.
+func (c call) doubts() []diag.Diagnostic {
+	if c.HasWholePipeline() || !c.Family.PassFlagsTakeOptions() {
+		return nil
+	}
+	var doubts []diag.Diagnostic
+	for _, arg := range c.All(cmdline.Own) {
+		if role, _ := c.Tool().Lookup(arg.Name); role == cmdline.Unknown && len(doubts) < report.Most {
+			doubts = append(doubts, pointAt(c.name, c.words[arg.Index].Text, diag.SeverityWarning, report.BadFlag,
+				"this is left out, as a flag of the tool's own with the value "+printable.Quote(arg.Value),
+				"if it is a pass, join its options to it with `=`"))
+		}
+	}
+	return doubts
 }
 
 // checkWhole refuses a command that its tool would, or whose flags may not be all of its pipeline.

@@ -49,6 +49,8 @@ type Pipeline struct {
 	// Replays is the file whose reproducer a command runs with --run-reproducer. Such
 	// a command has no pipeline of its own.
 	Replays string
+	// Doubts are warnings about flags of a command that were left out on a guess.
+	Doubts []diag.Diagnostic
 
 	place origin.Text // of Text, or of the Flags joined by spaces; empty if that is the source
 }
@@ -139,8 +141,12 @@ func flagsIn(text string) (Pipeline, error) {
 
 // fail returns an error that points at text.
 func fail(name string, at origin.Text, code report.Code, message, hint string) error {
-	d := diag.Diagnostic{Severity: diag.SeverityError, Code: code, Message: message, Hint: hint, File: name}
+	return &diag.Error{Diagnostics: []diag.Diagnostic{pointAt(name, at, diag.SeverityError, code, message, hint)}}
+}
+
+func pointAt(name string, at origin.Text, severity diag.Severity, code report.Code, message, hint string) diag.Diagnostic {
+	d := diag.Diagnostic{Severity: severity, Code: code, Message: message, Hint: hint, File: name}
 	d.End.Offset = at.Len()
 	at.Place(&d)
-	return &diag.Error{Diagnostics: []diag.Diagnostic{d}}
+	return d
 }

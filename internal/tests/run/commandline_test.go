@@ -54,15 +54,15 @@ var mlirOptWords = vocabulary{
 var optWords = vocabulary{
 	input: "a.ll", pipelineFlag: "passes",
 	pipelines: []string{"sroa", "function(gvn<no-pre>,dce),globaldce"},
-	passFlags: [][]string{{"-O1"}, {"--O0"}, {"-O1", "-O1"}},
+	passFlags: [][]string{{"-O1"}, {"--O0"}, {"-O1", "-O1"}, {"-O1=true"}, {"-O2=false", "-O1"}},
 	ownFlags: [][]string{
 		{"-verify-each"}, {"--strip-debug"}, {"-inline-threshold", "5"}, {"-unroll-count", "4"}, {"-unroll-count=2"},
-		{"-mtriple=x86_64-unknown-linux-gnu"},
+		{"-mtriple=x86_64-unknown-linux-gnu"}, {"-Sf"}, {"-O3=0"},
 	},
 	mistakes: [][]string{
 		{"-O1", "-O2"}, {"-O2", "-passes=dce"}, {"-verify-eahc"}, {"-strip-debg=1"}, {"lib.ll"}, {"-O7"}, {"--", "-O2"},
 		{"-p", "instcombin"}, {"-passes=gvn<no-such>"}, {"-passes=function(dce"}, {"-passes=function(globaldce)"},
-		{"-dce", "-passes=sroa"}, {"-O2", "-no-such-flag"},
+		{"-dce", "-passes=sroa"}, {"-O2", "-no-such-flag"}, {"-Oz=yes"},
 	},
 }
 

@@ -26,11 +26,7 @@ var _ interface {
 
 // Passes implements trial.Explorer.
 func (t *mlirOpt) Passes() []trial.Listed {
-	passes := make([]trial.Listed, len(t.help.Passes))
-	for i, pass := range t.help.Passes {
-		passes[i] = trial.Listed(pass)
-	}
-	return passes
+	return t.help.Passes
 }
 
 func (t *mlirOpt) isPipeline(step passtree.Step) bool {

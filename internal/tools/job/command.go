@@ -61,7 +61,8 @@ func (j *Job) sort(ctx context.Context, command []string) error {
 	for _, k := range kinds() {
 		readAs(k, nil)
 		isNamedSo := named == k.family
-		if j.command.HasWholePipeline() && (isNamedSo || named == cmdline.Other) || isNamedSo && !k.listsPasses {
+		_, hasText := j.command.Last(cmdline.Pipeline) // unlike -O2, that flag is sure to be upstream's
+		if hasText && (isNamedSo || named == cmdline.Other) || isNamedSo && !k.listsPasses {
 			return nil
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // askTimeout bounds a start that runs no pass, which usually takes 30 ms.
@@ -16,7 +17,7 @@ const askTimeout = time.Minute
 
 // Help is what the tool's --help says.
 type Help struct {
-	Passes []probe.Listed // with its registered pipelines
+	Passes []trial.Listed // with its registered pipelines
 	text   string
 }
 
@@ -26,10 +27,10 @@ func (h *Help) HasFlag(name string) bool {
 }
 
 // Find returns the pass or registered pipeline of that name.
-func (h *Help) Find(name string) (probe.Listed, bool) {
-	at := slices.IndexFunc(h.Passes, func(p probe.Listed) bool { return p.Name == name })
+func (h *Help) Find(name string) (trial.Listed, bool) {
+	at := slices.IndexFunc(h.Passes, func(p trial.Listed) bool { return p.Name == name })
 	if at < 0 {
-		return probe.Listed{}, false
+		return trial.Listed{}, false
 	}
 	return h.Passes[at], true
 }

@@ -32,11 +32,10 @@ func (j *Job) dumpOpt(ctx context.Context, r Run) ([]passtree.Node, error) {
 		return nil, err
 	}
 	// opt fails after printing if it cannot read its own text, which is still the answer.
-	text := strings.TrimSpace(string(result.Stdout))
-	if text == "" && !result.OK() {
+	if len(result.Stdout) == 0 && !result.OK() {
 		return nil, trial.Refuse("print the pipeline", outcomeOf(result))
 	}
-	return passtree.Parse(j.options.Grammar, text)
+	return passtree.Parse(j.options.Grammar, strings.TrimSpace(string(result.Stdout)))
 }
 
 // expandOpt also spells out the nesting, which opt lets its user omit.
