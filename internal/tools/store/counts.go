@@ -48,7 +48,7 @@ type Stats struct {
 	Differences int64            `json:"differences"`
 	StoreErrors int64            `json:"store_errors"`
 	Entries     int64            `json:"entries"`
-	Bytes       int64            `json:"bytes"`
+	Bytes       int64            `json:"bytes"` // of disk space
 	MaxBytes    int64            `json:"max_bytes"`
 }
 
@@ -93,6 +93,9 @@ func parseCounts(text string) map[Event]int64 {
 
 // Stats returns the counts since the store was last cleared, and its size.
 func (s *Store) Stats() (Stats, error) {
+	if err := refuseSpecial(s.file(countsFile)); err != nil {
+		return Stats{}, err
+	}
 	text, err := os.ReadFile(s.file(countsFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Stats{}, err
@@ -116,8 +119,9 @@ func (s *Store) Stats() (Stats, error) {
 		}
 	}
 	files, err := s.local.list()
+	var used usage
 	for _, file := range files {
-		stats.Bytes += file.size
+		stats.Bytes = used.add(file)
 		if !file.temporary() && !strings.HasSuffix(file.path, lastKeySuffix) {
 			stats.Entries++
 		}

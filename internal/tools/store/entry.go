@@ -56,20 +56,26 @@ func FromStart(section *io.SectionReader) *io.SectionReader {
 	return io.NewSectionReader(section, 0, section.Size())
 }
 
-// encode returns the bytes of an entry as a stream, and their number.
-func encode(name Name, sections []*io.SectionReader) (io.Reader, int64) {
+// A source returns some bytes from their start, as often as it is called.
+type source func() io.Reader
+
+// encode returns the bytes of an entry, and their number.
+func encode(name Name, sections []*io.SectionReader) (source, int64) {
 	header := fmt.Sprint(entryMagic, " ", entryFormat, " ", name)
 	var size int64
-	var body []io.Reader
 	for _, section := range sections {
 		header += fmt.Sprint(" ", section.Size())
 		size += section.Size()
-		body = append(body, FromStart(section))
 	}
 	header += "\n"
-	sum := sha256.New()
-	summed := io.TeeReader(io.MultiReader(strings.NewReader(header), io.MultiReader(body...)), sum)
-	return io.MultiReader(summed, &trailer{sum: sum}), int64(len(header)) + size + sha256.Size
+	return func() io.Reader {
+		parts := []io.Reader{strings.NewReader(header)}
+		for _, section := range sections {
+			parts = append(parts, FromStart(section))
+		}
+		sum := sha256.New()
+		return io.MultiReader(io.TeeReader(io.MultiReader(parts...), sum), &trailer{sum: sum})
+	}, int64(len(header)) + size + sha256.Size
 }
 
 // A trailer yields a checksum as it stands at the first read.

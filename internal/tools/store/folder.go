@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // temporaryMark follows an entry's name while the entry is being written.
@@ -51,17 +52,21 @@ func (f folder) get(_ context.Context, name string, to io.Writer) error {
 		return err
 	}
 	defer file.Close()
+	markUsed(file.Name())
 	_, err = io.Copy(to, data)
 	return err
 }
 
-func (f folder) put(_ context.Context, name string, from io.Reader, size int64) error {
+// markUsed gives an entry the date of its last use. In a folder that is not ours it stays.
+func markUsed(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
+
+func (f folder) put(_ context.Context, name string, from source, size int64) error {
 	temporary := fmt.Sprintf("%s%s%x", f.path(name), temporaryMark, rand.Uint64())
 	file, err := create(temporary, os.O_EXCL)
 	if err != nil {
 		return err
 	}
-	_, err = io.CopyN(file, from, size)
+	_, err = io.CopyN(file, from(), size)
 	err = errors.Join(err, file.Close())
 	if err == nil {
 		err = os.Rename(temporary, f.path(name))
@@ -75,15 +80,27 @@ func (f folder) put(_ context.Context, name string, from io.Reader, size int64) 
 // create opens a file for writing, and makes its folder if need be. The umask
 // decides who may share the store.
 func create(path string, flag int) (*os.File, error) {
-	flag |= os.O_WRONLY | os.O_CREATE
-	file, err := os.OpenFile(path, flag, 0o666)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return file, err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := refuseSpecial(path); err != nil {
 		return nil, err
 	}
-	return os.OpenFile(path, flag, 0o666)
+	flag |= os.O_WRONLY | os.O_CREATE
+	file, err := os.OpenFile(path, flag, 0o666)
+	// A trim may remove the empty folder again.
+	for tries := 3; tries > 0 && errors.Is(err, fs.ErrNotExist); tries-- {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return nil, err
+		}
+		file, err = os.OpenFile(path, flag, 0o666)
+	}
+	return file, err
+}
+
+// refuseSpecial keeps a pipe from being opened, which would wait.
+func refuseSpecial(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file", path)
+	}
+	return nil
 }
 
 // appendTo adds data to a file in one write, and returns the file's new size.

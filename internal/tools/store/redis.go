@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net/url"
+	"strconv"
+	"strings"
 
 	"github.com/gomodule/redigo/redis"
 )
@@ -24,6 +27,18 @@ const (
 
 // A redisServer keeps each entry as a string. Eviction is left to the server.
 type redisServer struct{ address string }
+
+// newRedisServer also takes the database from the query, as other clients do.
+func newRedisServer(u url.URL) (redisServer, error) {
+	if query := u.Query(); query.Has("db") {
+		inPath := strings.Trim(u.Path, "/")
+		if _, err := strconv.ParseUint(query.Get("db"), 10, 31); err != nil || inPath != "" && inPath != query.Get("db") {
+			return redisServer{}, errors.New("the remote store's URL must name one database, by its number")
+		}
+		u.Path = "/" + query.Get("db")
+	}
+	return redisServer{u.String()}, nil
+}
 
 func (r redisServer) get(ctx context.Context, name string, to io.Writer) error {
 	conn, err := redis.DialURLContext(ctx, r.address)
@@ -45,7 +60,7 @@ func (r redisServer) get(ctx context.Context, name string, to io.Writer) error {
 	}
 }
 
-func (r redisServer) put(ctx context.Context, name string, from io.Reader, size int64) error {
+func (r redisServer) put(ctx context.Context, name string, entry source, size int64) error {
 	if size > maxRedisValue {
 		return fmt.Errorf("an entry of %d bytes is larger than Redis takes", size)
 	}
@@ -60,6 +75,7 @@ func (r redisServer) put(ctx context.Context, name string, from io.Reader, size 
 	}
 
 	key := redisPrefix + name
+	from := entry()
 	piece := make([]byte, min(size, redisPiece))
 	if _, err := io.ReadFull(from, piece); err != nil {
 		return err

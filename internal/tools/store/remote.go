@@ -7,14 +7,12 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
-
-// minRate is the speed, in bytes a second, below which a transfer is given up.
-const minRate = 256 << 10
 
 var (
 	errAbsent = errors.New("there is no such entry")
@@ -24,17 +22,18 @@ var (
 // A backend maps names to bytes. Its get returns errAbsent for a name that it lacks.
 type backend interface {
 	get(ctx context.Context, name string, to io.Writer) error
-	put(ctx context.Context, name string, from io.Reader, size int64) error
+	put(ctx context.Context, name string, from source, size int64) error
 }
 
 // A remote is a backend that is never waited for beyond a time limit. The backend
-// works in a goroutine behind a pipe, so that even a call that cannot be
+// works in a goroutine, so that even a call that cannot be
 // interrupted, as on a dead network mount, can be left behind.
 type remote struct {
 	backend backend
 	shown   string   // its address without user, password and query
 	secrets []string // to keep out of errors, in case a server repeats them
 	timeout time.Duration
+	minRate int64
 }
 
 // openRemote never quotes the address in an error, since a malformed one may have
@@ -46,7 +45,7 @@ func openRemote(address string, timeout time.Duration) (*remote, error) {
 			return nil, errors.New("the remote store looks like a URL without its start, such as redis:// or https://")
 		}
 		dir, err := filepath.Abs(address)
-		return &remote{backend: folder(dir), shown: printable.Line(dir), timeout: timeout}, err
+		return &remote{backend: folder(dir), shown: printable.Line(dir), timeout: timeout, minRate: minRate}, err
 	}
 
 	u, err := url.Parse(address)
@@ -54,11 +53,10 @@ func openRemote(address string, timeout time.Duration) (*remote, error) {
 		return nil, errors.New("the remote store's URL is malformed; in a password, write / ? # @ and % as %2F %3F %23 %40 and %25")
 	}
 	shown := url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}
-	r := &remote{shown: shown.String(), timeout: timeout}
+	r := &remote{shown: shown.String(), timeout: timeout, minRate: minRate}
 	if password, _ := u.User.Password(); password != "" {
 		r.secrets = append(r.secrets, password)
-	}
-	if user := u.User.Username(); user != "" { // alone, it is a token or Redis's password
+	} else if user := u.User.Username(); user != "" { // alone, it is a token or Redis's password
 		r.secrets = append(r.secrets, user)
 	}
 
@@ -68,92 +66,60 @@ func openRemote(address string, timeout time.Duration) (*remote, error) {
 	case (scheme == "http" || scheme == "https") && u.Host != "":
 		r.backend = httpServer{u}
 	case (scheme == "redis" || scheme == "rediss") && u.Host != "":
-		r.backend = redisServer{address}
+		r.backend, err = newRedisServer(*u)
 	default:
 		return nil, errors.New("the remote store must be a folder, or a URL with a host after redis://, rediss://, http:// or https://")
 	}
-	return r, nil
+	return r, err
 }
 
 // get fetches an entry of at most limit bytes.
 func (r *remote) get(ctx context.Context, name string, to io.Writer, limit int64) error {
-	t := r.begin(ctx)
-	defer t.end()
-	go func() { t.writer.CloseWithError(r.backend.get(t.ctx, name, t.writer)) }()
-	n, err := io.Copy(to, io.LimitReader(io.TeeReader(t.reader, t), limit+1))
-	if n > limit {
-		return fmt.Errorf("the entry is larger than the limit of %d bytes", limit)
-	}
-	return r.explain(t, err)
+	return r.await(ctx, func(t *transfer) error { return r.backend.get(t.ctx, name, &download{t, to, limit}) })
 }
 
-func (r *remote) put(ctx context.Context, name string, from io.Reader, size int64) error {
-	t := r.begin(ctx)
-	defer t.end()
+func (r *remote) put(ctx context.Context, name string, from source, size int64) error {
+	return r.await(ctx, func(t *transfer) error {
+		return r.backend.put(t.ctx, name, func() io.Reader { return upload{t, from()} }, size)
+	})
+}
+
+// await waits for the work while it makes progress. A failure that took long counts as [errSlow].
+func (r *remote) await(ctx context.Context, work func(*transfer) error) error {
+	t := newTransfer(ctx, r.timeout, r.minRate)
 	done := make(chan error, 1)
-	go func() {
-		done <- r.backend.put(t.ctx, name, t.reader, size)
-		_ = t.reader.Close() // a backend may fail before it has read all
-	}()
-	_, err := io.Copy(io.MultiWriter(t.writer, t), from)
-	t.writer.CloseWithError(err)
+	go func() { done <- work(t) }()
+	var err error
 	select {
-	case err := <-done:
-		return r.explain(t, err)
+	case err = <-done:
 	case <-t.ctx.Done():
-		return context.Cause(t.ctx)
+		err = t.ctx.Err()
 	}
+	cause := context.Cause(t.ctx)
+	switch delay := t.end(); {
+	case err == nil || errors.Is(err, errAbsent):
+		return err
+	case cause != nil:
+		return cause
+	case delay >= r.timeout/3:
+		return fmt.Errorf("%w: %s", errSlow, r.describe(err))
+	}
+	return errors.New(r.describe(err))
 }
 
-// explain returns what to tell of a transfer's error.
-func (r *remote) explain(t *transfer, err error) error {
-	if err == nil || errors.Is(err, errAbsent) {
-		return err
-	}
-	if t.ctx.Err() != nil {
-		return context.Cause(t.ctx)
-	}
+// describe returns the text of an error without the secrets.
+func (r *remote) describe(err error) string {
 	var request *url.Error
 	if errors.As(err, &request) { // it quotes the URL
 		err = request.Err
 	}
 	text := err.Error()
 	for _, secret := range r.secrets {
-		text = strings.ReplaceAll(text, secret, "***")
+		pattern := regexp.QuoteMeta(strings.ToValidUTF8(secret, "\uFFFD"))
+		if len(secret) < 6 { // inside other words, the stars would garble the text and give the secret away
+			pattern = `(?:^|\b|\s)` + pattern + `(?:$|\b|\s)`
+		}
+		text = regexp.MustCompile(pattern).ReplaceAllString(text, "***")
 	}
-	return errors.New(printable.Line(text))
-}
-
-// A transfer is a pipe that breaks when nothing has passed for the timeout, or
-// when it has fallen that far behind minRate.
-type transfer struct {
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	reader  *io.PipeReader
-	writer  *io.PipeWriter
-	timer   *time.Timer
-	timeout time.Duration
-	due     time.Time // when the bytes so far would have passed at minRate
-}
-
-func (r *remote) begin(ctx context.Context) *transfer {
-	t := &transfer{timeout: r.timeout, due: time.Now()}
-	t.ctx, t.cancel = context.WithCancelCause(ctx)
-	t.reader, t.writer = io.Pipe()
-	t.timer = time.AfterFunc(t.timeout, func() { t.cancel(errSlow) })
-	context.AfterFunc(t.ctx, func() { t.reader.CloseWithError(context.Cause(t.ctx)) })
-	return t
-}
-
-// Write notes that p has passed.
-func (t *transfer) Write(p []byte) (int, error) {
-	t.due = t.due.Add(time.Duration(len(p)) * time.Second / minRate)
-	behind := max(time.Since(t.due), 0)
-	t.timer.Reset(t.timeout - behind)
-	return len(p), nil
-}
-
-func (t *transfer) end() {
-	t.timer.Stop()
-	t.cancel(nil)
+	return printable.Line(text)
 }

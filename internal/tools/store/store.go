@@ -145,8 +145,7 @@ func (s *Store) getLocal(name Name, suffix string, count int) (*Entry, error) {
 		file.Close()
 		return nil, err
 	}
-	// The date of an entry is that of its last use. In a folder that is not ours it stays.
-	_ = os.Chtimes(file.Name(), time.Time{}, time.Now())
+	markUsed(file.Name())
 	return &Entry{Name: name, Sections: sections, release: func() { file.Close() }}, nil
 }
 
@@ -180,7 +179,7 @@ func (s *Store) Put(ctx context.Context, name Name, sections ...*io.SectionReade
 func (s *Store) putLocal(name Name, sections []*io.SectionReader) {
 	const where = "writing the local store"
 	encoded, size := encode(name, sections)
-	if size > s.room() {
+	if onDisk(size)+blockSize > s.room() {
 		s.report(where, fmt.Errorf("an entry of %d bytes does not fit the limit of %d", size, s.maxSize))
 		return
 	}

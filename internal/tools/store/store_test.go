@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
 // A fixture is a store that keeps its errors.
@@ -87,7 +91,7 @@ func TestStoredEntryOfFormat1(t *testing.T) {
 		}
 	}
 	encoded, size := encode(nameOf("stored"), sections)
-	if got, err := io.ReadAll(encoded); !bytes.Equal(got, stored) || size != int64(len(stored)) {
+	if got, err := io.ReadAll(encoded()); !bytes.Equal(got, stored) || size != int64(len(stored)) {
 		t.Errorf("the entry is now written as %q (%v), in %d bytes", got, err, size)
 	}
 }
@@ -170,7 +174,7 @@ func TestTrimAndClearLeaveOtherFiles(t *testing.T) {
 		must(t, os.WriteFile(path, []byte("x"), 0o600))
 	}
 	must(t, os.Chtimes(abandoned, time.Time{}, time.Now().Add(-2*abandonedAfter)))
-	if removed, err := f.Trim(); removed != 1 || err != nil || f.stats().Entries != 1 {
+	if removed, err := f.Trim(); removed != blockSize || err != nil || f.stats().Entries != 1 {
 		t.Errorf("trim removed %d bytes (%v), want the abandoned file", removed, err)
 	}
 	_, err := f.Clear()
@@ -205,5 +209,20 @@ func TestCountsOfManyWritersAddUp(t *testing.T) {
 	}
 	if info, err := os.Stat(f.file(countsFile)); err != nil || info.Size() > 4096 {
 		t.Errorf("the counts were not summed (%v)", err)
+	}
+}
+
+func TestLimitCountsDiskSpace(t *testing.T) {
+	const limit = 100 << 10
+	f := open(t, Options{MaxSize: limit})
+	du := testenv.Tool(t, "du")
+	for i := range 60 {
+		f.put(fmt.Sprint(i), []byte("tiny"))
+		f.Count(Miss)
+		out, err := exec.Command(du, "-sk", string(f.local)).Output()
+		must(t, err)
+		if kib, _ := strconv.Atoi(strings.Fields(string(out))[0]); kib<<10 > limit || f.get(fmt.Sprint(i)) == nil {
+			t.Fatalf("after %d entries, the last is gone or du says %s", i+1, out)
+		}
 	}
 }

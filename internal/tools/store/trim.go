@@ -18,6 +18,8 @@ const (
 
 	// A trim leaves a tenth of the limit free, and the next comes when that is used.
 	freeShare = 10
+	// overhead is the disk space of the store's folder, its counts and its growth file.
+	overhead = 3 * blockSize
 
 	// A temporary file that has not grown for this long was left by a killed process.
 	abandonedAfter = time.Hour
@@ -26,8 +28,27 @@ const (
 // A stored is one of the store's own files.
 type stored struct {
 	path string
-	size int64
+	size int64 // on disk
 	used time.Time
+}
+
+// onDisk returns the space that a file takes on the usual file systems.
+func onDisk(size int64) int64 { return (size + blockSize - 1) / blockSize * blockSize }
+
+// usage adds up the disk space of files and of their folders.
+type usage struct {
+	bytes   int64
+	folders map[string]bool
+}
+
+// add returns the sum with one more file.
+func (u *usage) add(file stored) int64 {
+	if u.folders == nil {
+		u.folders = map[string]bool{}
+	}
+	u.folders[filepath.Dir(file.path)] = true
+	u.bytes += file.size
+	return u.bytes + int64(len(u.folders))*blockSize
 }
 
 func (s stored) temporary() bool { return strings.Contains(filepath.Base(s.path), temporaryMark) }
@@ -58,7 +79,7 @@ func (f folder) list() ([]stored, error) {
 				continue
 			}
 			if info, err := entry.Info(); err == nil { // or another process has just removed it
-				files = append(files, stored{filepath.Join(dir, entry.Name()), info.Size(), info.ModTime()})
+				files = append(files, stored{filepath.Join(dir, entry.Name()), onDisk(info.Size()), info.ModTime()})
 			}
 		}
 	}
@@ -70,12 +91,12 @@ func isHex(s string, digits int) bool {
 }
 
 // room returns the size to which a trim brings the store.
-func (s *Store) room() int64 { return s.maxSize - s.maxSize/freeShare }
+func (s *Store) room() int64 { return s.maxSize - max(s.maxSize/freeShare, overhead) }
 
 // grew notes that size bytes were stored, and trims if the limit may be reached.
 func (s *Store) grew(size int64) error {
-	blocks, err := appendTo(s.file(growthFile), make([]byte, (size+blockSize-1)/blockSize))
-	if err != nil || blocks*blockSize <= s.maxSize/freeShare {
+	blocks, err := appendTo(s.file(growthFile), make([]byte, onDisk(size)/blockSize+1)) // its folder may be new too
+	if err != nil || s.room()+overhead+blocks*blockSize <= s.maxSize {
 		return err
 	}
 	_, err = s.Trim()
@@ -93,7 +114,7 @@ func (s *Store) Trim() (int64, error) {
 		return 0, err
 	}
 	slices.SortFunc(files, func(a, b stored) int { return b.used.Compare(a.used) })
-	var seen int64
+	var seen usage
 	var surplus []stored
 	for _, file := range files {
 		if file.temporary() {
@@ -102,8 +123,7 @@ func (s *Store) Trim() (int64, error) {
 			}
 			continue
 		}
-		seen += file.size
-		if seen > s.room() {
+		if seen.add(file) > s.room() {
 			surplus = append(surplus, file)
 		}
 	}
@@ -129,6 +149,9 @@ func remove(files []stored) (int64, error) {
 			return removed, err
 		}
 		removed += file.size
+		if os.Remove(filepath.Dir(file.path)) == nil { // only if it is empty now
+			removed += blockSize
+		}
 	}
 	return removed, nil
 }
