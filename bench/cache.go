@@ -107,8 +107,8 @@ func passLargeOutput(scratch, pipeopt string) {
 
 const projectFiles = 200
 
-// buildProject builds a Ninja project with 16 jobs: uncached, cold, warm, and then
-// cold and warm again while it is killed at random moments.
+// buildProject builds a Ninja project with 16 jobs: uncached, cold, warm, in another folder,
+// and then cold and warm again while it is killed at random moments.
 func buildProject(scratch, pipeopt string) {
 	dir := filepath.Join(scratch, "project")
 	check(os.Mkdir(dir, 0o755))
@@ -168,6 +168,10 @@ func buildProject(scratch, pipeopt string) {
 	const kills = 20
 	cold := build("cold", 0, 0)
 	warm := build("warm", 0, 0)
+	moved := filepath.Join(scratch, "moved to zoë's")
+	check(os.Rename(dir, moved))
+	dir = moved
+	build("moved to another folder", 0, 0)
 	run("", pipeopt, "cache", "clear")
 	build("cold and killed", kills, 3*cold/kills)
 	build("warm and killed", kills, 3*warm/kills)

@@ -5,7 +5,11 @@ package main
 import (
 	"os"
 
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 	"github.com/pipeopt/pipeopt/internal/cli"
 )
 
-func main() { os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	signals.EndInSilence()
+	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

@@ -9,13 +9,13 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/catalog/tablegen"
 	"github.com/pipeopt/pipeopt/internal/cli/builtin"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
@@ -66,7 +66,7 @@ func (c *catalogImport) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	// The probes run in process groups of their own, which Ctrl-C does not reach.
-	ctx, stop := process.Interruptible(cmd.Context())
+	ctx, stop := signals.Interruptible(cmd.Context())
 	defer stop()
 
 	line := console.NewStatusLine(c.Stderr)

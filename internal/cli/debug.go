@@ -12,10 +12,10 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
-	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
@@ -45,7 +45,7 @@ func takesToolCommand(cmd *cobra.Command, args []string) error {
 
 // withJob calls use, and cleans up after it even on an interrupt.
 func (a *app) withJob(cmd *cobra.Command, args []string, options job.Options, use func(context.Context, *job.Job) error) error {
-	ctx, stop := process.Interruptible(cmd.Context())
+	ctx, stop := signals.Interruptible(cmd.Context())
 	defer stop()
 	release := a.holdBrokenPipe()
 	defer release()
@@ -90,7 +90,7 @@ func (a *app) holdBrokenPipe() (release func()) {
 	return func() {
 		signal.Stop(held)
 		if errors.Is(a.Stdout.Err(), syscall.EPIPE) {
-			process.DieBy(syscall.SIGPIPE)
+			signals.DieBy(syscall.SIGPIPE)
 		}
 	}
 }

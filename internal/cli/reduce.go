@@ -82,6 +82,9 @@ func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
 		}
 	}
 	if c.test != "" {
+		if err := job.CheckSyntax(ctx, c.test); err != nil {
+			return err
+		}
 		c.config.Test = func(ctx context.Context, output trial.IR) (trial.Outcome, error) { return j.Pipe(ctx, c.test, output) }
 	}
 	c.config.SteadyHint = j.SteadyHint()
@@ -119,16 +122,18 @@ func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
 func (c *reduction) explain(j *job.Job, result *reduce.Result, saved *bugreport.Saved) {
 	steps := result.Pipeline.Steps()
 	c.Stderr.Printf("The failure: %s.\n", result.Failure)
-	if len(steps) == 0 {
+	needs := fmt.Sprintf("It needs %s, found in %s.", console.Count(len(steps), "pass", "passes"), console.Count(j.Starts(), "run", "runs"))
+	switch {
+	case len(steps) == 0 && c.test != "":
+		c.Stderr.Printf("It needs no pass at all, so the cause is in the input, the other flags or the test itself.\n")
+		c.Stderr.Printf("If the test cannot judge IR that is not lowered, it must end with status 125 for that.\n")
+	case len(steps) == 0:
 		c.Stderr.Printf("It needs no pass at all, so the cause is in the input or the other flags.\n")
-		if c.test != "" {
-			c.Stderr.Printf("If the test cannot judge IR that is not lowered, it must end with status 125 for that.\n")
-		}
-	} else {
-		c.Stderr.Printf("It needs %s, found in %s. The guilty pass is %s.\n", console.Count(len(steps), "pass", "passes"),
-			console.Count(j.Starts(), "run", "runs"), printable.Line(steps[result.Guilty].Pass.Name))
+	case result.Guilty < 0:
+		c.Stderr.Printf("%s No pass is shown to be guilty: without any one of them, the run still does not end well.\n", needs)
+	default:
+		c.Stderr.Printf("%s The guilty pass is %s.\n", needs, printable.Line(steps[result.Guilty].Pass.Name))
 	}
-
 	if saved == nil {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
@@ -18,13 +19,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/internal/tools/store"
+	"github.com/pipeopt/pipeopt/internal/trial"
 	"github.com/pipeopt/pipeopt/pipeline"
-)
-
-// A shell's statuses for a program that it cannot start.
-const (
-	exitNotExecutable = 126
-	exitNotFound      = 127
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -87,11 +83,11 @@ func (a *app) run(request cached.Request, where *storeFlags, options cached.Opti
 
 	switch {
 	case errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist):
-		return console.ExitError{Status: exitNotFound, Err: err}
+		return console.ExitError{Status: trial.NotFound, Err: err}
 	case err != nil && ending == process.Ending{}:
-		return console.ExitError{Status: exitNotExecutable, Err: err}
+		return console.ExitError{Status: trial.NotExecutable, Err: err}
 	case ending.How == process.Signaled:
-		process.DieBy(ending.Signal)
+		signals.DieBy(ending.Signal)
 	}
 	return console.Exit(ending.Status)
 }
@@ -114,7 +110,7 @@ func (a *app) commandKey(command []string, parts *commands.KeyParts) (pipeline.K
 
 // toolRefuses asks the tool, without running a pass. A catalog can be stricter than its tool.
 func (a *app) toolRefuses(command []string) bool {
-	ctx, stop := process.Interruptible(context.Background())
+	ctx, stop := signals.Interruptible(context.Background())
 	defer stop()
 	return job.Refuses(ctx, command, commands.Grammar())
 }

@@ -27,6 +27,9 @@ type Config struct {
 	// AtShell says that a command reads the text, so that hints may name its flags.
 	AtShell bool
 
+	// OtherRelease names a tool that reads values by other rules than the catalog's, or is empty.
+	OtherRelease string
+
 	// PassAdvice is the command's hint for an unknown pass that resembles no other.
 	PassAdvice string
 }

@@ -50,10 +50,15 @@ func readingOf(rules syntax.Rules, f *model.Field, written string) []string {
 // current ones do, and returns false after an error.
 func (r *Resolver) checkWrapping(f *model.Field, option syntax.Option) bool {
 	rules := f.ValueRules
-	if rules == syntax.MLIR20 {
+	if rules == syntax.MLIR20 && r.config.OtherRelease == "" {
 		return true
 	}
 	written := syntax.Trim(r.src, option.Value).In(r.src)
+	if tool := r.config.OtherRelease; tool != "" && !syntax.Portable(written, f.IsText()) {
+		r.list.Errorf(option.Value, report.ValueRules, "%s may read this value differently from the catalog's release", printable.Quote(tool)).Hint =
+			"import that tool with `pipeopt catalog import`, and select its catalog"
+		return false
+	}
 	if rules == syntax.UnknownRules {
 		if syntax.Portable(written, f.IsText()) {
 			return true

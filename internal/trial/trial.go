@@ -60,6 +60,12 @@ func (e Ending) OK() bool { return e.How == Succeeded }
 
 func (e Ending) String() string { return e.Words }
 
+// A shell's statuses for a program that it cannot start.
+const (
+	NotExecutable = 126
+	NotFound      = 127
+)
+
 // TimedOut is the ending of every trial that reaches its time limit.
 var TimedOut = Ending{How: Hung, Words: "did not end in time"}
 

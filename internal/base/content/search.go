@@ -1,27 +1,28 @@
-package cached
+package content
 
 import (
 	"bytes"
 	"io"
 )
 
-// A search is a writer that looks for words in all that passes through it.
-type search struct {
-	words []string
-	found string // the first word that was seen, or ""
+// A Search is a writer that looks for words in all that passes through it.
+type Search struct {
+	Words []string
+	Found string // the first word that was seen, or ""
 	tail  []byte // the last bytes, in which a word may have begun
 }
 
-func (s *search) Write(p []byte) (int, error) {
-	if s.found != "" {
+// Write never fails.
+func (s *Search) Write(p []byte) (int, error) {
+	if s.Found != "" {
 		return len(p), nil
 	}
 	longest := 0
 	s.tail = append(s.tail, p...)
-	for _, word := range s.words {
+	for _, word := range s.Words {
 		longest = max(longest, len(word))
-		if s.found == "" && bytes.Contains(s.tail, []byte(word)) {
-			s.found = word
+		if s.Found == "" && bytes.Contains(s.tail, []byte(word)) {
+			s.Found = word
 		}
 	}
 	kept := copy(s.tail, s.tail[max(len(s.tail)-longest, 0):])
@@ -29,9 +30,9 @@ func (s *search) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// holdsAny reports whether r yields one of the words.
-func holdsAny(r io.Reader, words ...string) (bool, error) {
-	s := search{words: words}
+// HoldsAny reports whether r yields one of the words.
+func HoldsAny(r io.Reader, words ...string) (bool, error) {
+	s := Search{Words: words}
 	_, err := io.Copy(&s, r)
-	return s.found != "", err
+	return s.Found != "", err
 }

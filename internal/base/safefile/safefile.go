@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 )
 
 // ErrNotRegular is the cause when a pipe, a device or a folder is to be replaced.
@@ -26,7 +28,8 @@ func Replaceable(path string) error {
 // Replace gives an existing regular file new content, as gofmt -w does. It writes
 // in place, so the owner, the mode and all links stay, and a read-only file is
 // refused. Meanwhile a copy of the old content lies beside the file. After a
-// failure the old content is put back, or else the error names that copy.
+// failure the old content is put back, or else the error names that copy. A signal
+// waits until all that is done.
 func Replace(path string, content []byte) error {
 	if err := Replaceable(path); err != nil {
 		return err
@@ -40,6 +43,7 @@ func Replace(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
+	defer signals.Hold()()
 	backup, err := backUp(path, old)
 	if err != nil {
 		return fmt.Errorf("%s is unchanged, because no backup can be made: %w", path, err)
@@ -86,6 +90,7 @@ func fill(file *os.File, content []byte) error {
 func Write(path string, content []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err == nil {
+		defer signals.Hold()()
 		return fill(file, content)
 	}
 	if !errors.Is(err, fs.ErrExist) {

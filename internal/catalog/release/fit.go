@@ -1,12 +1,14 @@
 package release
 
 import (
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/pipeopt/pipeopt/internal/front"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // Program is a tool, as far as it is known.
@@ -105,4 +107,16 @@ func (f Fit) Tool(passes model.Table) cmdline.Tool {
 		tool.MayHave = func(name string) bool { return tool.InOtherBuild(name) && !f.Language().MayLack(passes, name) }
 	}
 	return tool
+}
+
+// ReadsOtherwise reports whether the program's name says that it is of a release which
+// reads the values of options by other rules than the catalog.
+func (f Fit) ReadsOtherwise() bool {
+	if f.Own || f.Catalog == nil || cmdline.FamilyOf(f.program) != cmdline.MLIROpt {
+		return false
+	}
+	number, _, _ := strings.Cut(strings.TrimPrefix(suffixOf(f.program), "-"), ".")
+	const firstWithMLIR = 10 // a smaller number is a project's own
+	major, err := strconv.Atoi(number)
+	return err == nil && major >= firstWithMLIR && syntax.RulesOfVersion("LLVM version "+number+".1.0") != f.Catalog.ValueRules()
 }

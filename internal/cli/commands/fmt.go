@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/safefile"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/source/paste"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -99,9 +102,27 @@ func (f *formatter) one(s paste.Pipeline) error {
 		return report.Fail(report.Unprintable, "leave out -w, and send the line to another file",
 			"--oneline would remove the comments of %s for good", printable.Quote(s.Name))
 	default:
-		return safefile.Replace(s.Name, []byte(text))
+		return replaceText(s.Name, text)
 	}
 	return nil
+}
+
+// replaceText gives a file a new text, in its own encoding and with the line end of its first line.
+func replaceText(path, text string) error {
+	old, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	content, err := textfile.Rewrite(old, func(old string) (string, error) {
+		if first, _, _ := strings.Cut(old, "\n"); strings.HasSuffix(first, "\r") {
+			return strings.ReplaceAll(text, "\n", "\r\n"), nil
+		}
+		return text, nil
+	})
+	if err != nil {
+		return fmt.Errorf("%s is unchanged: %w", printable.Quote(path), err)
+	}
+	return safefile.Replace(path, content)
 }
 
 func (f *formatter) format(s paste.Pipeline) (string, error) {

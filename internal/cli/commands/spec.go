@@ -10,6 +10,8 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/resolve"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/paste"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -105,6 +107,9 @@ func (a *App) resolve(s paste.Pipeline, anchor string) (*pipeline.Pipeline, erro
 	}
 	warn := func(d diag.Diagnostic) { a.Show(s.Place(d)) }
 	with := append(a.ParseOptions(), pipeline.OnWarning(warn), pipeline.Filename(s.Name), pipeline.Anchor(anchor))
+	if fit, err := a.Fit(s.Program); err == nil && fit.ReadsOtherwise() {
+		with = append(with, func(config *resolve.Config) { config.OtherRelease = cmdline.BaseName(s.Program) })
+	}
 	var p *pipeline.Pipeline
 	if s.Flags != nil {
 		p, err = registry.ParseFlags(s.Flags, with...)

@@ -1,6 +1,7 @@
 package cmdline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -93,4 +94,21 @@ func FamilyOf(program string) Family {
 		return Translate
 	}
 	return Other
+}
+
+// Launched returns the index of the program that words such as `pipeopt run --explain --
+// mlir-opt` start, or 0 if they are no such command. A variable may stand for pipeopt.
+func Launched(words []string) int {
+	if len(words) == 0 || !strings.Contains(strings.ToLower(BaseName(words[0])), "pipeopt") {
+		return 0
+	}
+	run := slices.Index(words, "run")
+	if run < 0 || slices.Contains(words[:run], "--") {
+		return 0
+	}
+	if dashes := slices.Index(words[:len(words)-1], "--"); dashes >= 0 {
+		return dashes + 1
+	}
+	isTool := func(word string) bool { return !strings.Contains(word, "=") && FamilyOf(word) != Other }
+	return max(slices.IndexFunc(words, isTool), 0)
 }

@@ -1,32 +1,31 @@
-package cached
+package cmdline
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
-// separators may stand around a path inside a word, in one of the syntaxes of
+// punctuation may stand around a path inside a word, in one of the syntaxes of
 // pipelines and lists.
-const separators = " \t\r\n,;:=(){}<>[]\"'"
+const punctuation = " \t\r\n,;:=(){}<>[]\"'"
 
 // A path may itself hold separators. This many are followed.
 const maxSeparatorsInPath = 3
 
-func isSeparator(r rune) bool { return strings.ContainsRune(separators, r) }
+func isPunctuation(r rune) bool { return strings.ContainsRune(punctuation, r) }
 
-// possiblePaths returns each text in the command that could be a file's path. No
+// PossiblePaths returns each text in the command that could be a file's path. No
 // catalog is asked, so it is generous: most of them name nothing.
-func possiblePaths(inv *cmdline.Invocation) []string {
+func (inv *Invocation) PossiblePaths() []string {
 	var paths []string
 	for _, arg := range inv.Args {
 		switch {
-		case arg.Role == cmdline.Output || arg.Value == "":
-		case arg.Role == cmdline.Input:
+		case arg.Role == Output || arg.Value == "":
+		case arg.Role == Input:
 			paths = append(paths, arg.Value)
-		case arg.Role == cmdline.Pipeline:
+		case arg.Role == Pipeline:
 			for _, options := range optionTexts(arg.Value) {
 				paths = append(paths, pieces(options)...)
 			}
@@ -59,7 +58,7 @@ func optionTexts(text string) []string {
 func pieces(text string) []string {
 	var cuts []int
 	for i, r := range text {
-		if isSeparator(r) {
+		if isPunctuation(r) {
 			cuts = append(cuts, i)
 		}
 	}
@@ -77,3 +76,6 @@ func pieces(text string) []string {
 	}
 	return found
 }
+
+// Terms returns the names and values in an argument's value, whatever its syntax.
+func (a Arg) Terms() []string { return strings.FieldsFunc(a.Value, isPunctuation) }

@@ -155,11 +155,12 @@ var flagTable = []row{
 var passTable = []row{
 	{effects: WritesFile, names: names{
 		"snapshot-op-locations", "dot-callgraph", "dot-cfg", "dot-cfg-only", "dot-ddg", "dot-*dom*",
-		"insert-gcov-profiling", "polly-export-jscop",
+		"dot-machine-cfg", "dot-regions*", "dot-scops*", "insert-gcov-profiling", "polly-export-jscop",
 	}},
 	{effects: ReadsUnnamed, names: names{"function-import", "polly-import-jscop"}},
 	{effects: StartsProgram, names: names{
 		"gpu-module-to-binary", "gpu-to-cubin", "gpu-to-hsaco", "gpu-lower-to-*-pipeline", "view-callgraph", "view-cfg*", "view-*dom*",
+		"view-regions*", "view-scops*",
 		"gpu-triple", // an option of the sparsifier, which then builds a GPU binary
 	}},
 }

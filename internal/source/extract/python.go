@@ -303,7 +303,8 @@ func (p *python) joinedPasses(opening int, elements []element) {
 func (p *python) command(elements []element, closing int) {
 	program := p.argument(elements[0])
 	name := strings.TrimPrefix(program.String(), unknown)
-	if family := cmdline.FamilyOf(strings.ToLower(name)); family != cmdline.MLIROpt && (family != cmdline.Opt || isVague(program)) {
+	family := cmdline.FamilyOf(strings.ToLower(name))
+	if family != cmdline.MLIROpt && (family != cmdline.Opt || isVague(program)) && cmdline.BaseName(name) != "pipeopt" {
 		return
 	}
 	words := make([]Word, len(elements))

@@ -316,10 +316,19 @@ func (s *shell) command(words []Word, in context) {
 			s.inner(words[i+2].Text, in)
 			return
 		default:
-			s.visit(s.itemOf(words[i:], in))
+			s.visit(s.itemOf(launched(words[i:]), in))
 			return
 		}
 	}
+}
+
+// launched returns the command that `pipeopt run` starts, or any other as it is.
+func launched(words []Word) []Word {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.String()
+	}
+	return words[cmdline.Launched(texts):]
 }
 
 // inner reads text that another shell is started on.

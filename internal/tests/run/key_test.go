@@ -173,15 +173,16 @@ func TestScriptNeedsAToolID(t *testing.T) {
 func TestInputThatChangesAndChangesBackStoresNothing(t *testing.T) {
 	p := newProject(t)
 	p.build("my-opt", `int main(int n, char **v) {
-		puts("started"); fflush(stdout);
-		while (access("changed", F_OK)) usleep(1000);
+		printf("%d\n", getenv("WAIT") ? getpid() : 0); fflush(stdout);
+		if (getenv("WAIT")) raise(SIGSTOP);
 		fputc(fgetc(fopen(v[1], "r")), stderr);
 		puts("read"); fflush(stdout);
-		while (access("restored", F_OK)) usleep(1000);
+		if (getenv("WAIT")) raise(SIGSTOP);
 	}`)
-	p.sh(`cp -p notes.txt kept; $RUN ./my-opt notes.txt | {
-		read line; echo other >notes.txt; touch changed
-		read line; cp -p kept notes.txt; touch restored
+	p.sh(`cp -p notes.txt kept; WAIT=1 $RUN ./my-opt notes.txt | {
+		resume() { until grep -q '^State:.T' /proc/$pid/status; do sleep 0.01; done; kill -CONT $pid; }
+		read pid; echo other >notes.txt; resume
+		read line; cp -p kept notes.txt; resume
 	}`)
 	p.expectVerdict("a changing input", "input-changed")
 	if got := p.expect("miss", "$RUN ./my-opt notes.txt"); got.stderr != "a" {

@@ -198,3 +198,23 @@ func TestRemoteStoreAndItsCommands(t *testing.T) {
 		t.Errorf("a malformed URL gives\n%s", said)
 	}
 }
+
+func TestNothingIsSaidTwiceAfterLostOutput(t *testing.T) {
+	p := newProject(t)
+	for range 2 {
+		got := p.run(throughCache, "ulimit -c 0; $RUN mlir-opt-22 a.mlir --print-op-stats >/dev/full")
+		if strings.Count(got.stderr, "Operations encountered") != 1 || !strings.Contains(got.stderr, "No space left") {
+			t.Errorf("it says\n%s", got.stderr)
+		}
+		p.sh("$RUN mlir-opt-22 a.mlir --print-op-stats") // so that the second round hits
+	}
+}
+
+func TestPipesInTheCacheFolderHoldNothingUp(t *testing.T) {
+	p := newProject(t)
+	p.sh(`mkdir "$PIPEOPT_CACHE_DIR"; mkfifo "$PIPEOPT_CACHE_DIR"/pipeopt-counts "$PIPEOPT_CACHE_DIR"/pipeopt-growth`)
+	const command = "timeout 60 $RUN mlir-opt-22 a.mlir"
+	for range 2 {
+		p.compare(command, p.run(throughCache, command), p.run("", command))
+	}
+}

@@ -24,6 +24,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/internal/tools/store"
+	"github.com/pipeopt/pipeopt/internal/tools/watch"
 )
 
 // Request is a command and what the user adds to its key.
@@ -31,8 +32,8 @@ type Request struct {
 	Command []string // the program first
 	Stdin   io.Reader
 
-	// ToolID stands for a tool that has no identity. The user then vouches for all
-	// that the tool starts and reads.
+	// ToolID stands for a tool that has no identity or cannot be watched. The user then
+	// vouches for all that the tool starts and reads.
 	ToolID string
 	Files  []string // further files and folders that the tool reads
 
@@ -89,7 +90,8 @@ var success = process.Ending{How: process.Exited}
 type run struct {
 	*job
 	Options
-	streams streams
+	streams   streams
+	isVouched bool // the tool is not watched, and the user's word stands for that
 }
 
 // Run runs the command on this process's streams, and returns the ending that this
@@ -107,6 +109,7 @@ func Run(request Request, options Options) (process.Ending, error) {
 		return r.uncached(refusal)
 	}
 
+	r.isVouched = r.tool.vouchedFor() || r.ToolID != "" && !watch.Works()
 	lastKey := r.Store.SwapKey(r.label(), r.key.Text())
 	entry := r.Store.Get(context.Background(), store.Query{Names: r.names(), Sections: len(sectionNames), Fits: r.fits})
 	if entry == nil {
@@ -164,12 +167,7 @@ func (r *run) explainMiss(lastKey string) {
 func (r *run) serve(entry *store.Entry) (process.Ending, error) {
 	stored := resultOf(entry)
 	if r.output != nil {
-		var err error
-		signal := process.Uninterrupted(func() { err = r.output.restore(stored.file) })
-		if signal != nil {
-			return process.Ending{How: process.Signaled, Signal: signal}, nil
-		}
-		if err != nil { // the tool will say so in its own way
+		if err := r.output.restore(stored.file); err != nil { // the tool will say so in its own way
 			return r.uncached(refuse(UnusableOutput, "%v", err))
 		}
 	}
@@ -183,6 +181,7 @@ func (r *run) serve(entry *store.Entry) (process.Ending, error) {
 	if err := r.streams.replay(stored.captured); err != nil {
 		return r.alone()
 	}
+	r.stdin.consume()
 	return success, nil
 }
 
@@ -203,17 +202,19 @@ func (r *run) note(refusal *Refusal) {
 
 // alone runs the tool with no cache in between.
 func (r *run) alone() (process.Ending, error) {
-	if r.stdin == nil {
+	stdout, stderr := r.streams.forRerun()
+	command := r.command(stdout, stderr)
+	if command.Stdin == io.Reader(os.Stdin) && stdout == io.Writer(r.streams.stdout) && stderr == io.Writer(r.streams.stderr) {
 		return process.Replace(r.Command)
 	}
-	ran, err := process.Transparent(r.command(r.streams.stdout, r.streams.stderr))
+	ran, err := process.Transparent(command)
 	return ran.Ending, err
 }
 
 func (r *run) command(stdout, stderr io.Writer) process.Command {
 	c := process.Command{Path: r.Command[0], Args: r.Command[1:], Stdin: r.Stdin, Stdout: stdout, Stderr: stderr}
 	if r.stdin != nil {
-		c.Stdin = r.stdin()
+		c.Stdin = r.stdin.forTool()
 	}
 	return c
 }

@@ -18,8 +18,8 @@ type attempt struct {
 	stdout, stderr tap
 	ending         process.Ending
 	watched        bool
-	refusal        *Refusal // for the first access that the key does not cover
-	file           *os.File // the output, once it has been opened for storing
+	audit
+	file *os.File // the output, once it has been opened for storing
 }
 
 func (a *attempt) discard() {
@@ -33,7 +33,7 @@ func (a *attempt) discard() {
 // compile runs the tool, and stores its result if that is sound. With an entry, it
 // compares the result with that.
 func (r *run) compile(entry *store.Entry) (process.Ending, error) {
-	a := &attempt{stdout: tap{to: r.streams.stdout}, stderr: tap{to: r.streams.stderr}}
+	a := &attempt{audit: audit{job: r.job}, stdout: tap{to: r.streams.stdout}, stderr: tap{to: r.streams.stderr}}
 	defer a.discard()
 	command, err := r.tapped(a)
 	if err != nil {
@@ -54,14 +54,14 @@ func (r *run) compile(entry *store.Entry) (process.Ending, error) {
 
 	fresh, refusal := r.collect(a)
 	if entry != nil && fresh.file != nil {
-		return r.verify(entry, fresh, refusal), nil
+		return r.verify(entry, fresh, a, refusal), nil
 	}
 	if refusal != nil {
 		r.note(refusal)
 		return a.ending, nil
 	}
 	r.Store.Count(store.Miss)
-	r.Store.Put(context.Background(), r.nameFor(fresh), fresh.sections()...)
+	r.Store.Put(context.Background(), r.nameFor(fresh, a), fresh.sections()...)
 	return a.ending, nil
 }
 
@@ -84,15 +84,11 @@ func (r *run) start(a *attempt, command process.Command) (err error) {
 		ran, err = process.Transparent(command)
 		a.ending = ran.Ending
 	}
-	if r.tool.vouchedFor() {
+	if r.isVouched {
 		start()
 		return err
 	}
-	a.watched = watch.Children(start, func(access watch.Access) {
-		if a.refusal == nil {
-			a.refusal = r.judge(access)
-		}
-	})
+	a.watched = watch.Children(start, a.observe)
 	return err
 }
 
@@ -101,6 +97,7 @@ func (r *run) start(a *attempt, command process.Command) (err error) {
 func (r *run) afterLostOutput(a *attempt, err error) (process.Ending, error) {
 	ending, closed := process.EndingOfClosedPipe(err)
 	if !closed {
+		r.streams.stdoutDone, r.streams.stderrDone = a.stdout.passed, a.stderr.passed
 		return r.uncached(refuse(UnusableOutput, "%v", err))
 	}
 	r.Store.Count(store.Failure)
@@ -146,14 +143,17 @@ func (r *run) collect(a *attempt) (result, *Refusal) {
 		}
 		fresh.file = io.NewSectionReader(steadyFile{a.file, info}, 0, info.Size())
 	}
-	if a.refusal == nil && !a.watched {
-		return fresh, r.doubtUnwatched(fresh.captured)
+	switch {
+	case r.isVouched:
+		return fresh, r.doubtVouched(fresh.captured)
+	case a.refusal == nil && !a.watched:
+		return fresh, refuse(Unwatched, "the tool cannot be watched here, so what it reads is not known; --tool-id vouches for it")
 	}
 	return fresh, a.refusal
 }
 
 // verify compares a fresh result with the stored one, and replaces that if it differs.
-func (r *run) verify(entry *store.Entry, fresh result, refusal *Refusal) process.Ending {
+func (r *run) verify(entry *store.Entry, fresh result, a *attempt, refusal *Refusal) process.Ending {
 	differences := fresh.differences(resultOf(entry))
 	if len(differences) == 0 {
 		r.Store.Count(entry.Event())
@@ -163,7 +163,7 @@ func (r *run) verify(entry *store.Entry, fresh result, refusal *Refusal) process
 	r.Store.Count(store.Miss)
 	r.differs(entry, strings.Join(differences, " and "))
 	if refusal == nil {
-		r.Store.Put(context.Background(), r.nameFor(fresh), fresh.sections()...)
+		r.Store.Put(context.Background(), r.nameFor(fresh, a), fresh.sections()...)
 	}
 	return process.Ending{How: process.Exited, Status: statusDiffers}
 }

@@ -26,11 +26,17 @@ func variableParts(programs ...string) []Part {
 	var parts []Part
 	for _, setting := range os.Environ() {
 		name, value, _ := strings.Cut(setting, "=")
-		if hasAnyPrefix(name, prefixes...) || slices.Contains(others, name) {
+		if (hasAnyPrefix(name, prefixes...) || slices.Contains(others, name)) && !startsUs(value) {
 			parts = append(parts, part("variable "+name, digestOf([]byte(value))))
 		}
 	}
 	return parts
+}
+
+// startsUs reports whether a variable holds a command for this program, as after
+// `make MLIR_OPT='pipeopt run -- mlir-opt'`. That is meant for the build, and not for the tool.
+func startsUs(value string) bool {
+	return cmdline.Launched(strings.Fields(value)) > 0
 }
 
 func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
@@ -38,7 +44,7 @@ func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum25
 // asksHost reports whether a value leaves a choice to the processor, as in -mcpu=native.
 func asksHost(inv *cmdline.Invocation) bool {
 	for _, arg := range inv.All(cmdline.Pipeline, cmdline.Level, cmdline.Pass, cmdline.Own, cmdline.Unknown, cmdline.Input) {
-		for _, word := range strings.FieldsFunc(arg.Value, isSeparator) {
+		for _, word := range arg.Terms() {
 			if strings.EqualFold(word, "native") || strings.EqualFold(word, "host") {
 				return true
 			}

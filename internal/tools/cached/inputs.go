@@ -121,13 +121,13 @@ func (all inputs) read(signs []string) *Refusal {
 		if err != nil {
 			return refuse(UnusableInput, "%v", err)
 		}
-		found := search{words: signs}
+		found := content.Search{Words: signs}
 		in.digest, err = content.Reader(io.TeeReader(file, &found))
 		file.Close()
 		if err != nil {
 			return refuse(UnusableInput, "%v", err)
 		}
-		in.sign = found.found
+		in.sign = found.Found
 	}
 	return nil
 }

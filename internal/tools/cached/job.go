@@ -1,11 +1,9 @@
 package cached
 
 import (
-	"io"
 	"os"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/spool"
 	"github.com/pipeopt/pipeopt/internal/catalog/probe"
 	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/model"
@@ -15,29 +13,28 @@ import (
 // A job is a command that has been read and keyed.
 type job struct {
 	Request
-	tool       tool
-	inv        *cmdline.Invocation // with response files expanded
-	paths      []string            // that may name inputs
-	inputs     inputs
-	output     *output // nil if the command writes no file
-	asksHost   bool
-	readsStdin bool
+	tool     tool
+	inv      *cmdline.Invocation // with response files expanded
+	paths    []string            // that may name inputs
+	inputs   inputs
+	output   *output // nil if the command writes no file
+	asksHost bool
+	stdin    *standardInput // nil if the tool has another input
 
 	fit     release.Fit
 	outline probe.Outline // what the tool says of itself, if it was asked
 	passes  []*model.Node // nil if the text counts as written
 	parts   []Part
 	key     Key
-
-	// stdin gives standard input from its start, once keying has read some of it.
-	stdin      func() io.Reader
-	stdinSpool spool.Spool
-	stdinSum   string
 }
 
 func newJob(r Request) *job { return &job{Request: r} }
 
-func (j *job) close() { j.stdinSpool.Discard() }
+func (j *job) close() {
+	if j.stdin != nil {
+		j.stdin.kept.Discard()
+	}
+}
 
 // prepare reads the command and all that it names, and makes the key.
 func (j *job) prepare() *Refusal {
@@ -82,7 +79,7 @@ func (j *job) readCommand() ([]cmdline.ResponseFile, *Refusal) {
 
 // readFiles finds the inputs and the output, and digests the inputs.
 func (j *job) readFiles(responses []cmdline.ResponseFile) *Refusal {
-	j.paths = append(possiblePaths(j.inv), j.Files...)
+	j.paths = append(j.inv.PossiblePaths(), j.Files...)
 	for _, response := range responses {
 		j.paths = append(j.paths, response.Name)
 	}
@@ -90,7 +87,8 @@ func (j *job) readFiles(responses []cmdline.ResponseFile) *Refusal {
 	if j.inputs, refusal = findInputs(j.paths); refusal != nil {
 		return refusal
 	}
-	if j.readsStdin, refusal = j.findMainInput(); refusal != nil {
+	readsStdin, refusal := j.findMainInput()
+	if refusal != nil {
 		return refusal
 	}
 	path, refusal := outputOf(j.inv)
@@ -114,7 +112,7 @@ func (j *job) readFiles(responses []cmdline.ResponseFile) *Refusal {
 			return refuseSign(quote(in.path), in.sign)
 		}
 	}
-	if j.readsStdin {
+	if readsStdin {
 		return j.readStdin()
 	}
 	return nil
@@ -153,6 +151,9 @@ func (j *job) recheck() *Refusal {
 	}
 	if path := now.changedSince(j.inputs); path != "" {
 		return refuse(InputChanged, "%s changed during the run", quote(path))
+	}
+	if j.stdin.changed() {
+		return refuse(InputChanged, "standard input changed during the run")
 	}
 	for _, file := range j.tool.identity.Files {
 		if !file.Unchanged() {

@@ -7,8 +7,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
-// recipe is in every key. Raise it when a command could have been stored wrongly,
-// or when the sections of an entry change their meaning.
+// recipe is in every key. Keys are a promise, so it stays: to disown entries, change
+// their names (names.go).
 const recipe = "1"
 
 func (j *job) makeKey() (Key, error) {
@@ -26,8 +26,8 @@ func (j *job) collectParts() ([]Part, *Refusal) {
 	parts := slices.Concat(
 		[]Part{part("run", recipe)},
 		j.tool.parts(j.ToolID), j.inputs.parts(), variableParts(j.tool.name, j.tool.path))
-	if j.readsStdin {
-		parts = append(parts, part("standard input", "sha256:"+j.stdinSum))
+	if j.stdin != nil {
+		parts = append(parts, part("standard input", "sha256:"+j.stdin.sum))
 	}
 	j.asksHost = asksHost(j.inv)
 	if j.asksHost {

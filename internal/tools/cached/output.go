@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/tools/identity"
 	"github.com/pipeopt/pipeopt/internal/tools/store"
@@ -85,6 +86,7 @@ func (o *output) written() os.FileInfo {
 // restore writes the file in place, as the tools do, so that links to it, its owner
 // and its mode stay.
 func (o *output) restore(data *io.SectionReader) error {
+	defer signals.Hold()() // a build must not take half a file for a result
 	file, err := os.OpenFile(o.path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 	if err != nil {
 		return err

@@ -22,6 +22,7 @@ const (
 	UnusableInput  Reason = "unusable-input"
 	UnusableOutput Reason = "unusable-output"
 	InputChanged   Reason = "input-changed"
+	Unwatched      Reason = "unwatched"
 )
 
 // Refusal says why a command cannot be cached soundly.

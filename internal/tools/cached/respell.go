@@ -88,7 +88,7 @@ func (j *job) catalogDecides(arg cmdline.Arg) bool {
 	if arg.Role == cmdline.Pass && table.Lookup(arg.Name).Pipeline {
 		return false
 	}
-	for _, name := range append(strings.FieldsFunc(arg.Value, isSeparator), arg.Name) {
+	for _, name := range append(arg.Terms(), arg.Name) {
 		if entry := table.Lookup(name); entry != nil && !j.outline.Has(entry) {
 			return false
 		}

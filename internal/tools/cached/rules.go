@@ -1,14 +1,12 @@
 package cached
 
 import (
-	"strings"
-
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
 // rules lists what a flag or a pass must not do. Where the tool can be watched, the rules
-// on files only save a wasted attempt; elsewhere they are the guard.
+// on files only save a wasted attempt; for a tool that is vouched for, they are the guard.
 var rules = []struct {
 	effect cmdline.Effect
 	reason Reason
@@ -37,7 +35,7 @@ func checkRules(inv *cmdline.Invocation) *Refusal {
 		if refusal := checkEffects("--"+arg.Name, arg.Effects()); refusal != nil {
 			return refusal
 		}
-		for _, name := range append(strings.FieldsFunc(arg.Value, isSeparator), arg.Name) {
+		for _, name := range append(arg.Terms(), arg.Name) {
 			if refusal := checkEffects(name, cmdline.PassEffects(name)); refusal != nil {
 				return refusal
 			}

@@ -20,6 +20,8 @@ type streams struct {
 	// merged says that both lead to one place, as after 2>&1. The order between them
 	// then shows, so they are kept as one stream.
 	merged bool
+	// These count what a stream has taken in full, before the other one failed.
+	stdoutDone, stderrDone int64
 }
 
 func newStreams(stdout, stderr *os.File) streams {
@@ -51,12 +53,37 @@ func (s streams) String() string {
 }
 
 // replay writes what a run printed.
-func (s streams) replay(c captured) error {
+func (s *streams) replay(c captured) error {
 	if _, err := io.Copy(s.stderr, store.FromStart(c.stderr)); err != nil {
 		return err
 	}
+	s.stderrDone = c.stderr.Size()
 	_, err := io.Copy(s.stdout, store.FromStart(c.stdout))
 	return err
+}
+
+// forRerun returns the streams for the tool alone, which must not say again what has been said.
+func (s streams) forRerun() (stdout, stderr io.Writer) {
+	after := func(done int64, stream *os.File) io.Writer {
+		if done == 0 {
+			return stream
+		}
+		return &skipper{to: stream, left: done}
+	}
+	return after(s.stdoutDone, s.stdout), after(s.stderrDone, s.stderr)
+}
+
+// A skipper drops the first bytes of a stream.
+type skipper struct {
+	to   io.Writer
+	left int64
+}
+
+func (s *skipper) Write(p []byte) (int, error) {
+	skipped := min(s.left, int64(len(p)))
+	s.left -= skipped
+	_, err := s.to.Write(p[skipped:])
+	return len(p), err
 }
 
 // captured is what a run printed. If the streams were merged, stdout holds both.
@@ -75,6 +102,7 @@ type tap struct {
 	to   *os.File
 	kept spool.Spool
 
+	passed           int64 // 0 after a failure to pass on
 	passErr, keepErr error
 
 	// A terminal is stood in for by a pseudo-terminal, of which this is the tool's end.
@@ -84,8 +112,10 @@ type tap struct {
 
 func (t *tap) Write(p []byte) (int, error) {
 	if _, t.passErr = t.to.Write(p); t.passErr != nil {
+		t.passed = 0
 		return 0, t.passErr
 	}
+	t.passed += int64(len(p))
 	if t.keepErr == nil {
 		_, t.keepErr = t.kept.Write(p)
 	}

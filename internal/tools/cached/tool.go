@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pipeopt/pipeopt/internal/base/content"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/tools/identity"
 )
@@ -51,7 +52,7 @@ func (t *tool) recognize() *Refusal {
 			return "", err
 		}
 		defer file.Close()
-		found, err := holdsAny(file, "_ZN4mlir11MlirOptMain", "\x00mlir-generate-reproducer\x00")
+		found, err := content.HoldsAny(file, "_ZN4mlir11MlirOptMain", "\x00mlir-generate-reproducer\x00")
 		return strconv.FormatBool(found), err
 	})
 	if err != nil || answer != "true" {

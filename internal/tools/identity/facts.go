@@ -56,7 +56,10 @@ func loadFact(dir, subject string) (answer string, found bool) {
 	if dir == "" {
 		return "", false
 	}
-	stored, _ := os.ReadFile(factPath(dir, subject)) // a missing entry fails the test as a damaged one does
+	if info, err := os.Stat(factPath(dir, subject)); err != nil || !info.Mode().IsRegular() { // opening a pipe would wait
+		return "", false
+	}
+	stored, _ := os.ReadFile(factPath(dir, subject)) // one that cannot be read fails the test as a damaged one does
 	sum, text, _ := bytes.Cut(stored, []byte(" "))
 	return string(text), string(sum) == checksum(subject, text)
 }

@@ -39,8 +39,6 @@ func (t *mlirOpt) Survey(ctx context.Context, c trial.Case) (trial.Outcome, tria
 	run := runOf(c)
 	run.Flags = []string{"--mlir-print-op-generic"}
 	run.Without = cmdline.AbridgesIR
-	// The user's own pipeline runs on the user's input, and may name files in the user's folder.
-	run.Confined = c.Input != trial.IR(t.job.Input())
 	outcome, err := t.run(ctx, run)
 	if err != nil || !outcome.OK() {
 		return outcome, nil, err

@@ -53,7 +53,6 @@ func (t *mlirOpt) sift(ctx context.Context, c trial.Case, names []string) (trial
 	}
 	var stats statsReader
 	run := runOf(c.With(c.Pipeline.With(withBarriers(nodes)...)))
-	run.Confined = true
 	run.Stderr = &lineWriter{visit: func(line string) error {
 		// A table is whole once the next one starts.
 		if stats.read(line) && firstChange(stats.tables[:len(stats.tables)-1]) >= 0 {

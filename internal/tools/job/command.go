@@ -1,14 +1,17 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
@@ -17,8 +20,8 @@ func (j *Job) read(ctx context.Context, command []string) error {
 	if err := j.sort(ctx, command); err != nil {
 		return err
 	}
-	if err := j.checkWords(); err != nil {
-		return err
+	if fault := j.checkWords(); fault != nil {
+		return cmp.Or(j.refusalAsTyped(ctx), fault)
 	}
 	j.command = j.command.WithoutEffects(cmdline.WritesFile)
 
@@ -100,6 +103,18 @@ func (j *Job) checkWords() error {
 	}
 	return nil
 }
+
+// refusalAsTyped returns the tool's own words on a command that has a fault, or nil.
+func (j *Job) refusalAsTyped(ctx context.Context) error {
+	result, err := j.launch(ctx, process.Command{Path: j.path, Args: j.command.Words, Env: process.NoBacktrace(), Timeout: faultTimeout})
+	if outcome := outcomeOf(result); err == nil && outcome.Ending.How == trial.Failed {
+		return trial.Refuse("read the command", outcome)
+	}
+	return err
+}
+
+// faultTimeout bounds a start that the tool is expected to refuse at once.
+const faultTimeout = 10 * time.Second
 
 // setPipeline takes text for the command's pipeline, and has the tool confirm the command.
 func (j *Job) setPipeline(ctx context.Context, text string) error {

@@ -47,9 +47,7 @@ func (j *Job) Help(ctx context.Context) (*Help, error) {
 	}
 	// Plug-ins add their passes as soon as their flag is read.
 	plugins := j.command.Without(func(arg cmdline.Arg) bool { return !arg.Effects().Has(cmdline.LoadsPlugin) })
-	args := append(withAbsolutePaths(plugins), "--help")
-	j.starts.Add(1)
-	result, err := process.Run(ctx, j.Scratch.Confine(process.Command{Path: j.path, Args: args, Timeout: askTimeout}))
+	result, err := j.launch(ctx, process.Command{Path: j.path, Args: append(plugins.Words, "--help"), Timeout: askTimeout})
 	if err != nil {
 		return nil, err
 	}

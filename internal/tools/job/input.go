@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -56,6 +57,9 @@ func (j *Job) spool(ctx context.Context, open func() (io.ReadCloser, error)) err
 	case err = <-done:
 	case <-ctx.Done():
 		err = ctx.Err()
+	}
+	if errors.Is(err, syscall.ENOSPC) {
+		err = j.explainNoRoom(err)
 	}
 	return errors.Join(err, file.Close())
 }

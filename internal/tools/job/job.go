@@ -1,6 +1,6 @@
 // Package job holds a user's command for mlir-opt or opt in a form that can be run
-// again and again, with another pipeline or input, and without writing the files that
-// the command names. It needs no catalog: what it must know of passes, it asks the tool.
+// again and again, with another pipeline or input, and without changing the user's
+// files. It needs no catalog: what it must know of passes, it asks the tool.
 package job
 
 import (
@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -24,14 +25,16 @@ type Job struct {
 	Pipeline passtree.Pipeline // as the user wrote it, with flags turned into text
 	Scratch  process.Scratch
 
-	options Options
-	path    string              // of the program
-	kind    kind                // of the program
-	command *cmdline.Invocation // without flags that write files
-	input   trial.File
-	piped   bool // the tool gets the input on standard input
-	help    *Help
-	dumped  *passtree.Pipeline // what the tool says of Pipeline, if it has been asked
+	options  Options
+	path     string // of the program
+	isScript bool
+	standIn  func() (string, error) // see makeStandIn
+	kind     kind                   // of the program
+	command  *cmdline.Invocation    // without flags that write files
+	input    trial.File
+	piped    bool // the tool gets the input on standard input
+	help     *Help
+	dumped   *passtree.Pipeline // what the tool says of Pipeline, if it has been asked
 
 	files, starts atomic.Int64
 }
@@ -92,7 +95,10 @@ func newJob(program string, options Options) (*Job, error) {
 		return nil, err
 	}
 	scratch, err := process.NewScratch("job")
-	return &Job{options: options, path: path, Scratch: scratch}, err
+	process.NoCoreDumps() // trials crash on purpose
+	j := &Job{options: options, path: path, isScript: isScript(path), Scratch: scratch}
+	j.standIn = sync.OnceValues(j.makeStandIn)
+	return j, err
 }
 
 // Close removes the job's scratch folder.

@@ -3,8 +3,6 @@ package job
 import (
 	"context"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -23,9 +21,8 @@ type Run struct {
 	Without cmdline.Effect // the flags to leave out
 	AsText  bool           // write the IR as text, and let nothing else into the output
 
-	Stderr   io.Writer // nil to collect it in the outcome
-	Timeout  time.Duration
-	Confined bool // run in the scratch folder, for passes that the user did not choose
+	Stderr  io.Writer // nil to collect it in the outcome
+	Timeout time.Duration
 
 	passFlags []cmdline.Arg // if not nil, the only pass flags to keep
 }
@@ -48,8 +45,7 @@ func (j *Job) Case(compiler trial.Compiler, limit time.Duration) trial.Case {
 	return trial.Case{Compiler: compiler, Pipeline: j.Pipeline, Input: j.input, Limit: limit}
 }
 
-// Run makes a trial, and is safe for concurrent use. It runs in the user's folder,
-// since options may name files there.
+// Run makes a trial, and is safe for concurrent use.
 func (j *Job) Run(ctx context.Context, r Run) (trial.Outcome, error) {
 	written := scratchFile{trial.File(j.NewFile())}
 	result, err := j.start(ctx, r, written.Path())
@@ -74,12 +70,7 @@ func (j *Job) start(ctx context.Context, r Run, output string) (process.Result, 
 		invocation = invocation.WithOutput(output)
 	}
 
-	command := j.Scratch.Confine(process.Command{Path: j.path, Args: invocation.Words, Stderr: r.Stderr, Timeout: r.Timeout})
-	if r.Confined {
-		command.Args = withAbsolutePaths(invocation)
-	} else {
-		command.Dir = ""
-	}
+	command := process.Command{Path: j.path, Args: invocation.Words, Stderr: r.Stderr, Timeout: r.Timeout}
 	if !j.options.Backtrace {
 		command.Env = append(command.Env, process.NoBacktrace()...)
 	}
@@ -91,8 +82,7 @@ func (j *Job) start(ctx context.Context, r Run, output string) (process.Result, 
 		defer stdin.Close()
 		command.Stdin = stdin
 	}
-	j.starts.Add(1)
-	return process.Run(ctx, command)
+	return j.launch(ctx, command)
 }
 
 // pathOf returns the path of a file that holds the IR, or "" for the command's own input.
@@ -104,7 +94,7 @@ func (j *Job) pathOf(ir trial.IR) (string, error) {
 		return file.Path(), nil
 	}
 	path := j.NewFile()
-	return path, trial.Write(ir, path)
+	return path, j.explainNoRoom(trial.Write(ir, path))
 }
 
 // invocation returns the command of a run. An input that is not empty replaces the user's.
@@ -127,16 +117,4 @@ func (j *Job) invocation(r Run, input string) *cmdline.Invocation {
 		command = command.WithInput(input)
 	}
 	return command
-}
-
-// withAbsolutePaths returns words that also work in another folder.
-func withAbsolutePaths(invocation *cmdline.Invocation) []string {
-	words := slices.Clone(invocation.Words)
-	for _, arg := range invocation.Having(cmdline.LoadsPlugin | cmdline.ReadsFile) {
-		path, err := filepath.Abs(arg.Value)
-		if _, missing := os.Stat(path); err == nil && missing == nil {
-			words[arg.ValueIndex] = words[arg.ValueIndex][:arg.ValueOffset] + path
-		}
-	}
-	return words
 }

@@ -2,11 +2,13 @@ package job
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"strings"
 
 	shell "mvdan.cc/sh/v3/syntax"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
@@ -27,8 +29,20 @@ func Shell(command string) []string {
 	return []string{"sh", "-c", command}
 }
 
+// CheckSyntax returns an error if the shell cannot read a user's command.
+func CheckSyntax(ctx context.Context, command string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	result, err := process.Run(ctx, process.Command{Path: "sh", Args: []string{"-nc", command}, Timeout: askTimeout})
+	if err == nil && !result.OK() {
+		err = fmt.Errorf("the shell cannot read %s: %s", printable.Quote(command), printable.Line(strings.TrimSpace(string(result.Stderr))))
+	}
+	return err
+}
+
 // Pipe has a shell run a user's command with IR on its standard input. The IR of the
-// outcome is what the command prints.
+// outcome is what the command prints. That is no trial: it may write where it likes.
 func (j *Job) Pipe(ctx context.Context, command string, in trial.IR) (trial.Outcome, error) {
 	stdin, err := in.Open()
 	if err != nil {
@@ -38,7 +52,7 @@ func (j *Job) Pipe(ctx context.Context, command string, in trial.IR) (trial.Outc
 	words := Shell(command)
 	c := j.Scratch.Confine(process.Command{Path: words[0], Args: words[1:], Stdin: stdin})
 	c.Dir = "" // the command's paths start at the user's folder
-	result, err := process.Run(ctx, c)
+	result, err := j.runWithRoom(ctx, c)
 	outcome := outcomeOf(result)
 	outcome.IR = trial.Text(result.Stdout)
 	return outcome, err

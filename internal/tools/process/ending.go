@@ -3,6 +3,8 @@ package process
 import (
 	"fmt"
 	"os"
+
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 )
 
 // How is the way in which a tool ended.
@@ -47,3 +49,6 @@ func endingOf(state *os.ProcessState) Ending {
 	}
 	return Ending{How: Exited, Status: state.ExitCode()}
 }
+
+// Interrupted reports whether the tool died of a signal that asks a program to stop.
+func (e Ending) Interrupted() bool { return signals.IsInterrupt(e.Signal) }

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"syscall"
 )
 
-func interrupts() []os.Signal { return []os.Signal{os.Interrupt, syscall.SIGTERM} }
-
 // A console sends Ctrl-C to the tool itself; this process only has to outlive it.
-func forwarded() []os.Signal { return interrupts() }
+func alsoForwarded() []os.Signal { return nil }
+
+// NoCoreDumps does nothing: here no program leaves its core in the working folder.
+func NoCoreDumps() {}
 
 // There are no process groups here, so a time limit ends only the program itself.
 func ownGroup(*exec.Cmd) {}
@@ -22,6 +22,3 @@ func killGroup(leader *os.Process) error { return leader.Kill() }
 func fatalSignal(*os.ProcessState) os.Signal { return nil }
 
 func signalName(s os.Signal) string { return fmt.Sprint(s) }
-
-// DieBy ends this process. No tool dies of a signal on this system.
-func DieBy(os.Signal) { os.Exit(1) }

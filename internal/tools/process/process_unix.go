@@ -11,13 +11,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func interrupts() []os.Signal {
-	return []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP}
+func alsoForwarded() []os.Signal {
+	return []os.Signal{syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM}
 }
 
-func forwarded() []os.Signal {
-	return append(interrupts(), syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM)
-}
+// NoCoreDumps keeps the programs that this process starts from now on from dumping core.
+func NoCoreDumps() { _ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) } // any process may lower a limit
 
 func attributes(cmd *exec.Cmd) *syscall.SysProcAttr {
 	if cmd.SysProcAttr == nil {
@@ -48,15 +47,4 @@ func signalName(s os.Signal) string {
 		return unix.SignalName(number)
 	}
 	return fmt.Sprint(s)
-}
-
-// DieBy ends this process by the signal, so that its parent sees what it would have
-// seen of the tool. It does not return, and deferred calls do not run.
-func DieBy(s os.Signal) {
-	number, _ := s.(syscall.Signal)
-	// Go's runtime keeps its own handlers for SIGSEGV, SIGABRT and others, which print
-	// a traceback. Replacing the program is the portable way to be rid of them.
-	script := fmt.Sprintf("ulimit -c 0; kill -%d $$; exit %d", number, 128+number)
-	_ = syscall.Exec("/bin/sh", []string{"sh", "-c", script}, nil)
-	os.Exit(128 + int(number))
 }

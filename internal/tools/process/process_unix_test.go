@@ -105,28 +105,9 @@ func TestFailingWriterEndsTheTool(t *testing.T) {
 	}
 }
 
-func TestInterruptible(t *testing.T) {
-	ctx, stop := process.Interruptible(context.Background())
-	defer stop()
-	if _, err := process.Run(ctx, shell("kill -TERM $PPID; sleep 600")); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestTransparentPassesSignalsOn(t *testing.T) {
 	result, err := process.Transparent(shell("kill -TERM $PPID; exec sleep 600"))
 	if err != nil || result.Signal != syscall.SIGTERM {
 		t.Errorf("got %v, %v", result.Ending, err)
-	}
-}
-
-func TestDieBy(t *testing.T) {
-	if os.Getenv("DIE") != "" {
-		process.DieBy(syscall.SIGSEGV)
-	}
-	command := process.Command{Path: os.Args[0], Args: []string{"-test.run=TestDieBy"}, Env: []string{"DIE=1"}}
-	result, err := process.Run(context.Background(), command)
-	if err != nil || result.Signal != syscall.SIGSEGV || len(result.Stderr) > 0 {
-		t.Errorf("got %v, %v, %s", result.Ending, err, result.Stderr)
 	}
 }

@@ -15,7 +15,11 @@ import (
 // keep puts IR where it is to stay, and returns that copy. The last copy is the one that fails.
 func (result *Result) Cut(ctx context.Context, keep func(trial.IR) (trial.IR, error)) (int, error) {
 	r := result.reducer
-	for cut := max(result.Guilty, 0); cut >= 0; cut-- {
+	latest := result.Guilty
+	if latest < 0 {
+		latest = max(len(result.Pipeline.Steps())-1, 0)
+	}
+	for cut := latest; cut >= 0; cut-- {
 		ir := r.subject.Input // byte for byte
 		if cut > 0 {
 			before, err := r.subject.With(result.Pipeline.First(cut)).Print(ctx)

@@ -24,6 +24,10 @@ type outcome struct {
 	elapsed    time.Duration
 }
 
+func (o outcome) testCannotStart() bool {
+	return o.test.Status == trial.NotExecutable || o.test.Status == trial.NotFound
+}
+
 // observe makes a trial, and runs the test if there is one.
 func (r *reducer) observe(ctx context.Context, try func(context.Context) (trial.Outcome, error)) (outcome, error) {
 	last, err := try(ctx)
@@ -60,7 +64,7 @@ func (r *reducer) fails(o outcome) bool {
 	case r.Match != nil && !o.matched:
 		return false
 	case r.Test != nil:
-		return o.tool.OK() && !o.test.OK() && o.test.Status != cannotTell
+		return o.tool.OK() && !o.test.OK() && o.test.Status != cannotTell && !o.testCannotStart()
 	case r.Match != nil:
 		return true
 	}

@@ -5,11 +5,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/parallel"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
@@ -122,6 +125,10 @@ func (r *reducer) establish(ctx context.Context) error {
 	var err error
 	if r.first, err = r.observe(ctx, r.subject.Control); err != nil {
 		return err
+	}
+	if r.first.testCannotStart() {
+		said, _, _ := strings.Cut(r.first.messages, "\n")
+		return fmt.Errorf("the test cannot be started: it %s: %s", r.first.test, printable.Line(said))
 	}
 	r.subject.Limit = cmp.Or(r.subject.Limit, max(timeoutFactor*r.first.elapsed, minTimeout))
 	if r.fails(r.first) {

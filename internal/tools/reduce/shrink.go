@@ -219,11 +219,10 @@ func (s *shrinker) try(ctx context.Context, candidates []passtree.Pipeline) erro
 // guilty returns the index of the last pass without which all is well. The passes
 // after it are needed only to show the failure, as lowering is for running a test.
 func (s *shrinker) guilty() int {
-	last := len(s.best.Steps()) - 1
-	for i := last; i >= 0; i-- {
+	for i := len(s.best.Steps()) - 1; i >= 0; i-- {
 		if s.verdicts[s.best.Without(i, i+1).String()] == good {
 			return i
 		}
 	}
-	return last
+	return -1
 }

@@ -3,69 +3,68 @@
 package watch
 
 import (
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// A call is a system call that is watched. One of kind Read has the flags of
-// open(2) after its path.
-type call struct {
-	number int32
-	kind   Kind
-	at     bool   // a folder's descriptor comes before the path
-	name   string // of an Escape
+// maxDescriptors keeps each jump of the filter within the 255 steps that BPF allows.
+const maxDescriptors = 120
+
+// The offsets in struct seccomp_data, on a little-endian machine.
+const numberField, architectureField, firstArgument, argumentSize = 0, 4, 16, 8
+
+var (
+	ask   = unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_USER_NOTIF}
+	allow = unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW}
+)
+
+func load(offset int) unix.SockFilter {
+	return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: uint32(offset)}
 }
 
-// watchedCalls leaves out execve: the runtime makes that call at a moment when the
-// goroutine that would answer may be unable to run. A new program shows in
-// [Access.Executable] as soon as it opens anything.
-func watchedCalls() []call {
-	return append(olderCalls(),
-		call{number: unix.SYS_OPENAT, kind: Read, at: true},
-		call{number: unix.SYS_READ, kind: Stdin},
-		call{number: unix.SYS_READV, kind: Stdin},
-		call{number: unix.SYS_PREAD64, kind: Stdin},
-		call{number: unix.SYS_TRUNCATE, kind: Update},
-		call{number: unix.SYS_MKDIRAT, kind: Write, at: true},
-		call{number: unix.SYS_UNLINKAT, kind: Write, at: true},
-		call{number: unix.SYS_RENAMEAT, kind: Update, at: true},
-		call{number: unix.SYS_RENAMEAT2, kind: Update, at: true},
-		call{number: unix.SYS_LINKAT, kind: Escape, name: "linkat"},
-		call{number: unix.SYS_SYMLINKAT, kind: Escape, name: "symlinkat"},
-		call{number: unix.SYS_FCHMOD, kind: Escape, name: "fchmod"},
-		call{number: unix.SYS_FCHMODAT, kind: Escape, name: "fchmodat"},
-		call{number: unix.SYS_CHDIR, kind: Escape, name: "chdir"},
-		call{number: unix.SYS_FCHDIR, kind: Escape, name: "fchdir"},
-		call{number: unix.SYS_OPENAT2, kind: Escape, name: "openat2"},
-		call{number: unix.SYS_CONNECT, kind: Escape, name: "connect"},
-		call{number: unix.SYS_IO_URING_SETUP, kind: Escape, name: "io_uring_setup"},
-	)
+// when returns steps that are taken only if the loaded word is the value.
+func when(value uint32, steps ...unix.SockFilter) []unix.SockFilter {
+	test := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jf: uint8(len(steps))}
+	return append([]unix.SockFilter{test}, steps...)
 }
 
 // filter returns a seccomp program that asks the listener about the calls, and
 // about every call of another architecture.
-func filter(calls []call) []unix.SockFilter {
-	// The offsets in struct seccomp_data, on a little-endian machine.
-	const numberField, architectureField, firstArgument = 0, 4, 16
-	load := func(offset uint32) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
-	}
-	skip := func(value uint32, ifEqual, ifNot uint8) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jt: ifEqual, Jf: ifNot}
-	}
-	ask := unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_USER_NOTIF}
-	allow := unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW}
-
-	program := []unix.SockFilter{load(architectureField), skip(architecture, 1, 0), ask, load(numberField)}
+func filter(calls []call, inherited []uint32) []unix.SockFilter {
+	skipIfOurs := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: architecture, Jt: 1}
+	program := []unix.SockFilter{load(architectureField), skipIfOurs, ask, load(numberField)}
 	for _, c := range calls {
-		if c.kind == Stdin {
-			program = append(program, skip(uint32(c.number), 0, 4), load(firstArgument), skip(0, 0, 1), ask, allow)
-		} else {
-			program = append(program, skip(uint32(c.number), 0, 1), ask)
-		}
+		program = append(program, when(uint32(c.number), c.steps(inherited)...)...)
 	}
 	return append(program, allow)
+}
+
+// steps decide whether to ask about the call.
+func (c call) steps(inherited []uint32) []unix.SockFilter {
+	if c.kind != Descriptor {
+		return []unix.SockFilter{ask}
+	}
+	// unless returns steps that let the call through if an argument has the value.
+	unless := func(argument int, value uint32) []unix.SockFilter {
+		return append([]unix.SockFilter{load(firstArgument + argument*argumentSize)}, when(value, allow)...)
+	}
+	var steps []unix.SockFilter
+	if c.number == unix.SYS_FCNTL { // the runtime hands standard input over with F_SETFD
+		steps = unless(1, unix.F_SETFD)
+	}
+	steps = append(steps, load(firstArgument+c.argument*argumentSize))
+	for _, descriptor := range inherited {
+		steps = append(steps, when(descriptor, ask)...)
+	}
+	if !c.anyDescriptor {
+		return append(steps, allow)
+	}
+	if c.number == unix.SYS_WRITE { // the runtime writes one word to wake itself, and to report a failed exec
+		steps = append(steps, unless(2, 8)...)
+	}
+	return slices.Concat(steps, unless(0, 1), unless(0, 2), []unix.SockFilter{ask})
 }
 
 // install puts the filter on this thread, for good, and returns its listener.

@@ -3,65 +3,74 @@
 package watch
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// children uses seccomp's user notification, which costs little and, unlike ptrace,
-// leaves signals and debuggers alone. A filter belongs to a thread and passes to
-// its children, so start runs on a thread that is thrown away afterwards.
-func children(start func(), observe func(Access)) bool {
-	w := watcher{calls: watchedCalls(), observe: observe}
+// A listener answers the calls of child processes. It uses seccomp's user notification,
+// which costs little and, unlike ptrace, leaves signals and debuggers alone.
+type listener struct {
+	calls      []call
+	inherited  []uint32 // the descriptors to ask about
+	handle     func(question, call) reply
+	givesFiles bool // a reply may hold a file
+
+	descriptor int
+	thread     int // that starts the processes
+	stopping   atomic.Bool
+	deaf       bool // a call went on that handle was not asked about
+}
+
+// A reply says what becomes of a call. The zero value has it succeed without being made.
+type reply struct {
+	goOn        bool
+	failure     error    // holds an Errno
+	file        *os.File // to return a descriptor of; it is closed afterwards
+	closeOnExec bool
+}
+
+var goOn = reply{goOn: true}
+
+// run calls start, or reports that it cannot listen. A filter belongs to a thread and
+// passes to its children, so start runs on a thread that is thrown away afterwards.
+func (l *listener) run(start func()) bool {
+	// The /proc of another PID namespace would describe other processes than those that ask.
+	if self, _ := os.Readlink("/proc/self"); self != strconv.Itoa(os.Getpid()) {
+		return false
+	}
 	started := make(chan bool)
 	go func() {
 		runtime.LockOSThread() // never undone, so the thread ends with the goroutine
-		started <- w.run(start)
+		started <- l.runOnThisThread(start)
 	}()
-	if !<-started {
-		start()
-		return false
-	}
-	return !w.blind
+	return <-started
 }
 
-type watcher struct {
-	calls   []call
-	observe func(Access)
-
-	listener int
-	thread   int // that starts the processes
-	stopping atomic.Bool
-	blind    bool // an access could not be read
-}
-
-// run filters this thread and calls start on it, or reports that it cannot.
-func (w *watcher) run(start func()) bool {
+func (l *listener) runOnThisThread(start func()) bool {
 	var err error
-	w.listener, err = install(filter(w.calls))
-	if err != nil {
+	if l.descriptor, err = install(filter(l.calls, l.inherited)); err != nil {
 		return false
 	}
-	w.thread = unix.Gettid()
+	l.thread = unix.Gettid()
+	// A kernel that can give files looks for the question, and does not find it.
+	_, err = l.give(question{}, uintptr(l.descriptor), false)
+	works := !l.givesFiles || errors.Is(err, unix.ENOENT)
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		w.listen()
+		l.listen()
 	}()
-
-	works := knock()
-	if works {
+	if works = works && knock(); works {
 		start()
 	}
-	w.stopping.Store(true)
+	l.stopping.Store(true)
 	knock()
 	<-stopped
 	return works
@@ -69,128 +78,86 @@ func (w *watcher) run(start func()) bool {
 
 // knock makes a watched call that does nothing, and reports whether it was let through.
 func knock() bool {
-	err := unix.Chdir("")
+	err := unix.Mkdirat(unix.AT_FDCWD, "", 0)
 	for errors.Is(err, unix.EINTR) {
-		err = unix.Chdir("")
+		err = unix.Mkdirat(unix.AT_FDCWD, "", 0)
 	}
 	return errors.Is(err, unix.ENOENT)
 }
 
-// The kernel's struct seccomp_notif and struct seccomp_notif_resp.
-type (
-	question struct {
-		id           uint64
-		thread, _    uint32
-		number       int32
-		architecture uint32
-		_            uint64
-		args         [6]uint64
-	}
-	answer struct {
-		id, _    uint64
-		_, flags uint32
-	}
-)
+// answer is the kernel's struct seccomp_notif_resp.
+type answer struct {
+	id      uint64
+	value   int64
+	failure int32
+	flags   uint32
+}
 
-// listen lets each call go on once it has been observed. When it ends, as it does at
-// once on a kernel that cannot let a call go on, all watched calls fail.
-func (w *watcher) listen() {
-	defer func() { _ = unix.Close(w.listener) }()
-	for !w.stopping.Load() {
+// listen answers each call. When it ends, as it does at once on a kernel that cannot
+// let a call go on, all watched calls fail.
+func (l *listener) listen() {
+	defer func() { _ = unix.Close(l.descriptor) }()
+	for !l.stopping.Load() {
 		var q question
-		err := w.ioctl(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&q))
+		_, err := l.ioctl(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&q))
 		if err == nil {
-			w.consider(q)
-			a := answer{id: q.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-			err = w.ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&a))
+			a := l.answer(q)
+			_, err = l.ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&a))
 		}
 		// ENOENT means that a signal reached the asker, which asks again if it lives.
 		if err != nil && !errors.Is(err, unix.ENOENT) {
-			w.blind = true
+			l.deaf = true
 			return
 		}
 	}
 }
 
-func (w *watcher) ioctl(request uintptr, argument unsafe.Pointer) error {
+func (l *listener) answer(q question) answer {
+	r := goOn
+	switch index := slices.IndexFunc(l.calls, func(c call) bool { return c.number == q.number }); {
+	case int(q.thread) == l.thread:
+	case q.architecture != architecture || index < 0:
+		l.deaf = true
+	default:
+		r = l.handle(q, l.calls[index])
+	}
+	a := answer{id: q.id}
+	if r.file != nil {
+		a.value, r.failure = l.give(q, r.file.Fd(), r.closeOnExec)
+		r.file.Close()
+	}
+	if r.goOn {
+		a.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
+	} else if r.failure != nil {
+		errno := unix.EIO
+		errors.As(r.failure, &errno)
+		a.value, a.failure = 0, -int32(errno)
+	}
+	return a
+}
+
+// give installs a copy of a descriptor in the process that asks, and returns its number there.
+func (l *listener) give(q question, descriptor uintptr, closeOnExec bool) (int64, error) {
+	// The kernel's struct seccomp_notif_addfd.
+	request := struct {
+		id                   uint64
+		_, source, _, wanted uint32
+	}{id: q.id, source: uint32(descriptor)}
+	if closeOnExec {
+		request.wanted = unix.O_CLOEXEC
+	}
+	number, err := l.ioctl(unix.SECCOMP_IOCTL_NOTIF_ADDFD, unsafe.Pointer(&request))
+	return int64(number), err
+}
+
+func (l *listener) ioctl(request uintptr, argument unsafe.Pointer) (uintptr, error) {
 	for {
-		_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(w.listener), request, uintptr(argument))
+		result, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(l.descriptor), request, uintptr(argument))
 		if errno == 0 {
-			return nil
+			return result, nil
 		}
 		if errno != unix.EINTR {
-			return errno
+			return 0, errno
 		}
 	}
-}
-
-func (w *watcher) consider(q question) {
-	if int(q.thread) == w.thread {
-		return
-	}
-	access, err := w.decode(q)
-	if err != nil {
-		w.blind = true
-		return
-	}
-	w.observe(access)
-}
-
-func (w *watcher) decode(q question) (Access, error) {
-	executable, err := os.Stat(fmt.Sprintf("/proc/%d/exe", q.thread))
-	if err != nil {
-		return Access{}, err
-	}
-	index := slices.IndexFunc(w.calls, func(c call) bool { return c.number == q.number })
-	if q.architecture != architecture || index < 0 {
-		return Access{}, errors.New("the call is of another architecture")
-	}
-	c := w.calls[index]
-	access := Access{Kind: c.kind, Path: c.name, Executable: executable}
-	if c.kind == Stdin || c.kind == Escape {
-		return access, nil
-	}
-
-	folder := int32(unix.AT_FDCWD)
-	args := q.args[:]
-	if c.at {
-		folder = int32(args[0])
-		args = args[1:]
-	}
-	if c.kind == Read {
-		access.Kind = kindOfOpen(args[1])
-	}
-	access.Path, err = readString(q.thread, args[0])
-	if err != nil || folder == unix.AT_FDCWD || filepath.IsAbs(access.Path) {
-		return access, err
-	}
-	parent, err := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", q.thread, folder))
-	access.Path = parent + "/" + access.Path
-	return access, err
-}
-
-func kindOfOpen(flags uint64) Kind {
-	switch {
-	case flags&unix.O_TRUNC != 0:
-		return Write
-	case flags&(unix.O_ACCMODE|unix.O_CREAT) != unix.O_RDONLY:
-		return Update
-	}
-	return Read
-}
-
-// readString reads a path from the memory of a process.
-func readString(thread uint32, address uint64) (string, error) {
-	memory, err := unix.Open(fmt.Sprintf("/proc/%d/mem", thread), unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = unix.Close(memory) }()
-	var buffer [unix.PathMax]byte
-	n, err := unix.Pread(memory, buffer[:], int64(address)) // it stops at the end of the mapping
-	if err != nil {
-		return "", err
-	}
-	path, _, _ := bytes.Cut(buffer[:n], []byte{0})
-	return string(path), nil
 }

@@ -2,7 +2,6 @@
 
 package watch
 
-func children(start func(), _ func(Access)) bool {
-	start()
-	return false
-}
+func observed(func(), func(Access)) (started, complete bool) { return false, false }
+
+func diverted(func(), Diversion) (started bool) { return false }
