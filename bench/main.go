@@ -31,6 +31,7 @@ func main() {
 	profile := flag.String("profile", "", "only write a CPU profile of text to key to `FILE`")
 	stress := flag.Bool("cache-stress", false, "only try the compile cache on a large build and a large output")
 	cacheOnly := flag.Bool("cache", false, "only time the compile cache")
+	runnerOnly := flag.Bool("runner", false, "only time the runner")
 	flag.Parse()
 	specs := strings.Split(strings.TrimSpace(string(must(os.ReadFile("peer/specs.txt")))), "\n")
 	typical := specs[2]
@@ -50,6 +51,11 @@ func main() {
 		return
 	}
 	fmt.Fprintln(out, "work\tpipeopt\tpeer\t\tratio")
+	if *runnerOnly {
+		compareRunners(scratch)
+		check(out.Flush())
+		return
+	}
 	compareCaches(scratch)
 	if *cacheOnly {
 		check(out.Flush())
@@ -58,6 +64,7 @@ func main() {
 	compareProcesses(scratch, typical) // early, since a child's peak memory includes its parent's
 	compareHashes()
 	compareRequests()
+	compareRunners(scratch)
 	compareWithMLIR(scratch, specs)
 	fmt.Fprintln(out, "\nten times the\ttime\tmemory")
 	compareSizes()

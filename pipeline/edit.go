@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -155,8 +156,21 @@ func (c *prefixCut) nodes(nodes []*model.Node) []*model.Node {
 // writes the name alone.
 //
 // After an error the returned step holds it, so [Pipeline.Rewrite] fails with it too.
+// If the value is good and only a rule across options is broken, a further Set on that
+// step goes on with the edit. [Step.SetAll] does that in one call.
 func (s Step) Set(name, value string, with ...ParseOption) (Step, error) {
 	return s.edit(value, configOf(with), func(r *resolve.Resolver, n *model.Node) *model.Node { return r.Set(n, name, s.anchors) })
+}
+
+// SetAll is [Step.Set] for several options. The rules across options see only the result.
+func (s Step) SetAll(values map[string]string, with ...ParseOption) (Step, error) {
+	_, err := s.node()
+	for i, name := range slices.Sorted(maps.Keys(values)) {
+		config := configOf(with)
+		config.MoreEdits = i < len(values)-1
+		s, err = s.edit(values[name], config, func(r *resolve.Resolver, n *model.Node) *model.Node { return r.Set(n, name, s.anchors) })
+	}
+	return s, err
 }
 
 // Clear returns the step with one option not given, in the way of [Step.Set].
@@ -166,7 +180,9 @@ func (s Step) Clear(name string) (Step, error) {
 
 func (s Step) edit(text string, config parseConfig, apply func(*resolve.Resolver, *model.Node) *model.Node) (Step, error) {
 	n, err := s.node()
-	if err != nil {
+	if s.unfinished != nil {
+		n = s.unfinished
+	} else if err != nil {
 		return s, err
 	}
 	origin := originOf([]*model.Node{n})
@@ -178,7 +194,11 @@ func (s Step) edit(text string, config parseConfig, apply func(*resolve.Resolver
 	r := newResolver(text, tableOr(config.Using, table), config)
 	edited := apply(r, n)
 	if err := r.Finish(); err != nil {
-		return Step{nodesHandle: model.HoldError(err)}, err
+		failed := Step{nodesHandle: model.HoldError(err)}
+		if edited != nil && edited.Entry != nil {
+			failed.unfinished, failed.anchors = edited, s.anchors
+		}
+		return failed, err
 	}
 	return newStep(edited, s.anchors), nil
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"reflect"
 	"slices"
@@ -218,13 +219,14 @@ func TestOptionsDescribeGoAndCatalogPasses(t *testing.T) {
 		options := registry.Options(pass)
 		return options[slices.IndexFunc(options, func(o pipeline.OptionInfo) bool { return o.Name == option })]
 	}
+	anyInt := &pipeline.Bounds[int64]{Min: math.MinInt64, Max: math.MaxInt64}
 	for got, want := range map[*pipeline.OptionInfo]pipeline.OptionInfo{
-		pointer(find("everything", "count")): {Name: "count", Type: fmt.Sprint("int", reflect.TypeFor[int]().Bits()), Default: "8", HasDefault: true, Min: "1", Max: "64"},
+		pointer(find("everything", "count")): {Name: "count", Type: fmt.Sprint("int", reflect.TypeFor[int]().Bits()), Default: "8", HasDefault: true, Min: "1", Max: "64", Ints: &pipeline.Bounds[int64]{Min: 1, Max: 64}},
 		pointer(find("all", "level")):        {Name: "level", Type: "enum", Default: "some", HasDefault: true, Enum: []string{"none", "some", "aggressive"}},
-		pointer(find("all", "sizes")):        {Name: "sizes", Type: "list<int64>"},
-		pointer(find("all", "dump")):         {Name: "dump", Type: "bool", Default: "false", HasDefault: true, Group: "debugging"},
+		pointer(find("all", "sizes")):        {Name: "sizes", Type: "list<int64>", Ints: anyInt},
+		pointer(find("all", "dump")):         {Name: "dump", Type: "bool", Default: "false", HasDefault: true, Group: "debugging", NoKey: true},
 
-		pointer(find("canonicalize", "max-iterations")): {Name: "max-iterations", Type: "int64", Default: "10", HasDefault: true},
+		pointer(find("canonicalize", "max-iterations")): {Name: "max-iterations", Type: "int64", Default: "10", HasDefault: true, Ints: anyInt},
 	} {
 		if !reflect.DeepEqual(*got, want) {
 			t.Errorf("got %+v, want %+v", *got, want)

@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/keytext"
@@ -25,11 +28,23 @@ type OptionInfo struct {
 	Min, Max string   // empty where there is no bound
 	Enum     []string // the words, or the integers, that it takes
 
+	// The range of a number, or of each item of a list of them, with the limits of its type
+	// where it has no bound. At most one is not nil. A duration has Ints, in nanoseconds.
+	Ints   *Bounds[int64]
+	Uints  *Bounds[uint64]
+	Floats *Bounds[float64]
+
+	NoKey bool // it cannot change the output, and is not in the key
+	File  bool // it names a file or folder, whose content is in the key
+
 	Help, Group string
 	Deprecated  string // if not empty, the advice that each use gets
 
 	Options []OptionInfo // those of a nested struct
 }
+
+// Bounds is a range that includes both its ends.
+type Bounds[T int64 | uint64 | float64] struct{ Min, Max T }
 
 // Options describes the options of the pass or pipeline with that name or alias, in
 // the order of their declaration. It returns none for a name that [Registry.Lookup]
@@ -48,8 +63,9 @@ func describeOptions(schema *model.Schema) []OptionInfo {
 		info := OptionInfo{
 			Name: f.Name, Aliases: slices.Clone(f.Aliases), Type: f.Type(), Required: f.Required,
 			Min: f.Min, Max: f.Max, Enum: slices.Concat(f.Enum, f.Allowed),
-			Help: f.Help, Group: f.Group, Deprecated: f.Deprecated,
+			Help: f.Help, Group: f.Group, Deprecated: f.Deprecated, NoKey: f.NoKey, File: f.File,
 		}
+		info.setBounds(f)
 		if fallback := effective(f, f.Default); fallback.Present {
 			info.Default = textOf(f, fallback)
 			info.HasDefault = true
@@ -60,6 +76,33 @@ func describeOptions(schema *model.Schema) []OptionInfo {
 		infos = append(infos, info)
 	}
 	return infos
+}
+
+func (info *OptionInfo) setBounds(f *model.Field) {
+	switch f.Kind {
+	case model.Int:
+		highest := int64(math.MaxInt64 >> (64 - f.Bits))
+		info.Ints = boundsOf(f, -highest-1, highest, func(text string) (int64, error) { return strconv.ParseInt(text, 10, 64) })
+	case model.Uint:
+		info.Uints = boundsOf(f, 0, math.MaxUint64>>(64-f.Bits), func(text string) (uint64, error) { return strconv.ParseUint(text, 10, 64) })
+	case model.Float:
+		info.Floats = boundsOf(f, math.Inf(-1), math.Inf(1), func(text string) (float64, error) { return strconv.ParseFloat(text, f.Bits) })
+	case model.Duration:
+		info.Ints = boundsOf(f, math.MinInt64, math.MaxInt64, func(text string) (int64, error) {
+			d, err := time.ParseDuration(text)
+			return int64(d), err
+		})
+	}
+}
+
+func boundsOf[T int64 | uint64 | float64](f *model.Field, lowest, highest T, parse func(string) (T, error)) *Bounds[T] {
+	or := func(text string, limit T) T {
+		if bound, err := parse(text); err == nil {
+			return bound
+		}
+		return limit // the text is empty
+	}
+	return &Bounds[T]{or(f.Min, lowest), or(f.Max, highest)}
 }
 
 // effective returns v or, if that is absent, what the tool uses then.

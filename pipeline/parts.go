@@ -27,3 +27,6 @@ func ReaderPart(name string, r io.Reader) KeyPart { return KeyPart{keytext.Reade
 // EnvPart adds the environment variable of that name as it is at the time of
 // keying. Unset differs from empty. The value shows in the key text.
 func EnvPart(name string) KeyPart { return KeyPart{keytext.EnvPart(name)} }
+
+// BytesPart adds data as it is now, like a [FilePart] with the same bytes.
+func BytesPart(name string, data []byte) KeyPart { return KeyPart{keytext.BytesPart(name, data)} }

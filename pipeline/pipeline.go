@@ -88,9 +88,13 @@ const (
 type Step struct {
 	nodesHandle
 	anchors []string
+
+	unfinished *model.Node // of a step that holds an error, if a further edit can mend that
 }
 
-func newStep(node *model.Node, anchors []string) Step { return Step{model.HoldNodes(node), anchors} }
+func newStep(node *model.Node, anchors []string) Step {
+	return Step{nodesHandle: model.HoldNodes(node), anchors: anchors}
+}
 
 func stepsOf(nodes []*model.Node, anchors []string) []Step {
 	steps := make([]Step, len(nodes))

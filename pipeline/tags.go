@@ -142,6 +142,13 @@ func applyOpt(f *model.Field, opt string) error {
 		}
 	}
 	for _, flag := range parts[1:] {
+		if anchor, given := strings.CutPrefix(flag, "anchor="); given {
+			if f.Kind != model.Pipeline || !syntax.IsOperation(anchor) {
+				return errors.New("anchor= needs the type *pipeline.Pipeline and the name of an operation")
+			}
+			f.Anchor = anchor
+			continue
+		}
 		switch flag {
 		case "optional":
 			f.Optional = true

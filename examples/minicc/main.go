@@ -5,16 +5,15 @@
 package main
 
 import (
-	"context"
+	"cmp"
+	"flag"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/examples/minicc/ir"
-	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/cli"
-	"github.com/pipeopt/pipeopt/pipeline/diag"
 	"github.com/pipeopt/pipeopt/pipeline/run"
 )
 
@@ -22,19 +21,17 @@ func main() { os.Exit(cli.Execute(newCommand())) }
 
 // compiler holds the flags.
 type compiler struct {
-	level         int
-	passes        string
-	printAfterAll bool
-	timePasses    bool
+	run.Flags
+	level int
 }
 
 func newCommand() *cobra.Command {
 	var c compiler
 	root := &cobra.Command{Use: "minicc FILE", Short: "Optimise a program and print it", Args: cobra.ExactArgs(1), RunE: c.compile}
 	root.Flags().IntVarP(&c.level, "level", "O", 2, "run the default pipeline at this level")
-	root.Flags().StringVar(&c.passes, "passes", "", "run this `SPEC` instead")
-	root.Flags().BoolVar(&c.printAfterAll, "print-after-all", false, "show the IR after each pass")
-	root.Flags().BoolVar(&c.timePasses, "time-passes", false, "show the time that each pass took")
+	usual := flag.NewFlagSet("", flag.ContinueOnError)
+	c.Bind(usual)
+	root.Flags().AddGoFlagSet(usual)
 	root.MarkFlagsMutuallyExclusive("level", "passes")
 	root.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault) // files too
 
@@ -44,13 +41,9 @@ func newCommand() *cobra.Command {
 }
 
 func (c *compiler) compile(cmd *cobra.Command, args []string) error {
-	spec, name := c.passes, "--passes"
-	if !cmd.Flags().Changed("passes") {
-		spec, name = fmt.Sprintf("default{level=%d}", c.level), "-O"
-	}
-	stderr := cmd.ErrOrStderr()
-	warn := func(d diag.Diagnostic) { d.Print(stderr) }
-	passes, err := registry.Parse(spec, pipeline.Filename(name), pipeline.OnWarning(warn))
+	c.Passes = cmp.Or(c.Passes, fmt.Sprintf("default{level=%d}", c.level))
+	c.Output = cmd.ErrOrStderr()
+	passes, err := c.Parse(registry)
 	if err != nil {
 		return err
 	}
@@ -62,20 +55,8 @@ func (c *compiler) compile(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
-
-	var printer run.Hooks
-	if c.printAfterAll {
-		printer.After = func(_ context.Context, e run.Event) error {
-			_, err := fmt.Fprintf(stderr, "// after %s\n%s", e.Step.Name(), e.IR)
-			return err
-		}
-	}
-	var timer run.Timer
-	if err := runner.Run(cmd.Context(), passes, module, printer, timer.Hooks()); err != nil {
+	if err := runner.Run(cmd.Context(), passes, module, c.Hooks()); err != nil {
 		return err
-	}
-	if c.timePasses {
-		fmt.Fprint(stderr, &timer)
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), module)
 	return err

@@ -66,7 +66,9 @@ func TestOptimisedProgramsComputeTheSame(t *testing.T) {
 			return nil
 		},
 		After: func(_ context.Context, e run.Event) error {
-			if fmt.Sprint(e.IR) != before {
+			if changed := fmt.Sprint(e.IR) != before; changed != e.Changed {
+				t.Errorf("%s says that changed is %v, of\n%s", e.Step.Name(), e.Changed, before)
+			} else if changed {
 				changes[e.Step.Name()]++
 			}
 			return nil
@@ -107,7 +109,8 @@ func TestCommandLine(t *testing.T) {
 		{"-O1" + area, 0, "first = call area w 8"},
 		{"-O2" + area, 0, "func main(w) {\n  a = shl w 3\n  shown = print a\n  sum = add a a\n  ret sum\n}\n"},
 		{"-O3" + area, 1, "takes one of 0, 1, 2"},
-		{"--passes=dce --print-after-all" + area, 0, "// after dce\nfunc main(w)"},
+		{"--passes=dce --print-after-all" + area, 0, "// after dce on func `main`\nfunc main(w)"},
+		{"--passes=repeat{body=inline,fold,dce} --time-passes" + area, 0, "repeat\n                      rounds: 2\n"},
 		{"--passes=fold,dce --time-passes" + area, 0, "2  dce\n"},
 		{"--passes=func(module(inline))" + area, 1, "a `func` holds no `module`"},
 		{"--passes=fold,prune{keep=start}" + area, 1, "--passes:1:6: error: `prune` failed: there is no function \"start\""},
@@ -137,4 +140,18 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%q does not read back: %v", text, err)
 		}
 	})
+}
+
+func TestCompletionOffersOnlyAnchorsThatFit(t *testing.T) {
+	for typed, want := range map[string]string{"": "func( module(", "module(": "module(func(", "func(": ""} {
+		var out strings.Builder
+		cmd := newCommand()
+		cmd.SetArgs([]string{"__reply", "fish", "minicc --passes '" + typed})
+		cmd.SetOut(&out)
+		cli.Execute(cmd)
+		anchors := slices.DeleteFunc(strings.Fields(out.String()), func(word string) bool { return !strings.HasSuffix(word, "(") })
+		if got := strings.Join(anchors, " "); got != want || !strings.Contains(out.String(), typed+"fold") {
+			t.Errorf("after %q it offers\n%s", typed, &out)
+		}
+	}
 }

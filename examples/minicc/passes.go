@@ -32,6 +32,7 @@ var (
 	shifts = define[struct{}]("func", "shifts", "Multiply by shifting")
 	inline = define[inlineOptions]("module", "inline", "Replace calls of small functions")
 	prune  = define[pruneOptions]("module", "prune", "Remove functions that are never called")
+	repeat = define[run.FixedPointOptions]("", "repeat", "Run passes until they change nothing")
 	levels = pipeline.MustDefine(pipeline.Info{Name: "default", Version: "1", Help: "The usual passes"}, addLevel)
 )
 
@@ -45,13 +46,14 @@ func addLevel(b *pipeline.Builder, o *levelOptions) {
 }
 
 var runner = must(run.New[*ir.Module]("module",
-	run.Nest("func", (*ir.Module).Funcs), run.ImplicitNesting(),
-	run.Simple(fold, opt.Fold), run.Simple(cse, opt.CSE), run.Simple(dce, opt.DCE), run.Simple(shifts, opt.Shifts),
-	run.Pass(inline, func(_ context.Context, m *ir.Module, o *inlineOptions) error {
-		opt.Inline(m, o.MaxSize.Get())
-		return nil
+	run.Nest("func", (*ir.Module).Funcs), run.ImplicitNesting(), run.Parallel("func"), run.FixedPoint(repeat),
+	run.Describe(func(f *ir.Func) string { return f.Name }, nil),
+	run.SimpleChanging(fold, opt.Fold), run.SimpleChanging(cse, opt.CSE),
+	run.SimpleChanging(dce, opt.DCE), run.SimpleChanging(shifts, opt.Shifts),
+	run.Changing(inline, func(_ context.Context, m *ir.Module, o *inlineOptions) (bool, error) {
+		return opt.Inline(m, o.MaxSize.Get()) > 0, nil
 	}),
-	run.Pass(prune, func(_ context.Context, m *ir.Module, o *pruneOptions) error {
+	run.Changing(prune, func(_ context.Context, m *ir.Module, o *pruneOptions) (bool, error) {
 		return opt.Prune(m, o.Keep.Get())
 	}),
 ))

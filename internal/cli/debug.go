@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -98,15 +97,8 @@ func (a *app) holdBrokenPipe() (release func()) {
 // showFailure reports a problem, with what the tool said about it.
 func (a *app) showFailure(problem, messages, hint string) {
 	a.Stderr.Printf("%s %s\n", a.Stderr.Paint(console.Red, "pipeopt:"), printable.Line(problem))
-	quote(a.Stderr, trial.Shorten(messages))
+	a.Stderr.Quote(trial.Shorten(messages))
 	if hint != "" {
 		a.Stderr.Printf("  %s %s\n", a.Stderr.Paint(console.Cyan, "hint:"), hint)
-	}
-}
-
-// quote writes another program's text, indented.
-func quote(s *console.Stream, text string) {
-	if text != "" {
-		s.Printf("  %s\n", strings.ReplaceAll(printable.Text(text), "\n", "\n  "))
 	}
 }

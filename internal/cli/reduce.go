@@ -122,6 +122,7 @@ func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
 func (c *reduction) explain(j *job.Job, result *reduce.Result, saved *bugreport.Saved) {
 	steps := result.Pipeline.Steps()
 	c.Stderr.Printf("The failure: %s.\n", result.Failure)
+	c.Stderr.Quote(trial.Shorten(result.TestSaid))
 	needs := fmt.Sprintf("It needs %s, found in %s.", console.Count(len(steps), "pass", "passes"), console.Count(j.Starts(), "run", "runs"))
 	switch {
 	case len(steps) == 0 && c.test != "":
@@ -146,5 +147,5 @@ func (c *reduction) explain(j *job.Job, result *reduce.Result, saved *bugreport.
 	}
 	c.Stderr.Printf("%s holds %s. This command, in %s, was run and fails in the same way:\n",
 		printable.Line(saved.IR), printable.Line(what), printable.Line(saved.Script))
-	quote(c.Stderr, saved.Command)
+	c.Stderr.Quote(saved.Command)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/cli/show"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -96,7 +98,7 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 	if c.json {
 		err = console.WriteJSON(c.Stdout, traceJSONOf(report))
 	} else {
-		showTrace(c.Stdout, report)
+		show.Trace(c.Stdout, report)
 	}
 	if err != nil {
 		return err

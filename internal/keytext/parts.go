@@ -44,6 +44,12 @@ func ReaderPart(name string, r io.Reader) Part {
 	})}
 }
 
+// BytesPart returns the part for a file that holds data.
+func BytesPart(name string, data []byte) Part {
+	fact := "file " + content.Bytes(data)
+	return Part{name, func() (string, error) { return fact, nil }}
+}
+
 // EnvPart returns the part for an environment variable at the time of keying.
 func EnvPart(name string) Part {
 	return Part{name, func() (string, error) {

@@ -103,6 +103,9 @@ func (j jsonReader) options(object *jsontree.Value) {
 			continue
 		}
 		if v := j.option(f, member); v.Present || member.Kind == jsontree.Null {
+			if at := j.placeOf(f); at != nil && at.open && f.List && v.Present {
+				name.warnAppended(f)
+			}
 			j.giveOnce(f, name, v)
 		}
 	}

@@ -101,6 +101,12 @@ func (w word) warnRepeated(f *model.Field) {
 	d.Option, d.Hint = f.Name, "the last one wins; remove the other"
 }
 
+// warnAppended is for JSON, whose other readers keep only the last of two equal keys.
+func (w word) warnAppended(f *model.Field) {
+	d := w.warnf(report.RepeatedOption, "`%s` is given again, and its items are added to the earlier ones", f.Name)
+	d.Option, d.Hint = f.Name, "give all the items in one array"
+}
+
 // lookup returns the field that w names, with a warning if that is deprecated.
 func (w word) lookup(schema *model.Schema) *model.Field {
 	f := schema.Lookup(w.String())

@@ -10,6 +10,11 @@ type Layout interface {
 	// Root returns the outermost operation.
 	Root() string
 
+	// Inside returns the anchors that text may have under an anchor, sorted. The empty
+	// anchor is the top of a text.
+	Inside(anchor string) []string
+	// Takes reports whether text may have the entry under an anchor.
+	Takes(anchor string, entry *Entry) bool
 	// Arrange returns copies of nodes with the anchors that may be left out put in,
 	// and calls refuse for each one that cannot stand where it does.
 	Arrange(nodes []*Node, refuse func(*Node, diag.Diagnostic)) []*Node

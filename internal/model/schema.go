@@ -66,6 +66,7 @@ type Field struct {
 	NoKey         bool
 	File          bool     // names an input file or folder
 	HoldsPipeline bool     // a string that the pass parses as a pipeline
+	Anchor        string   // the operation that a Pipeline runs on; empty for that of its pass
 	Host          []string // values that mean "ask the host"; `*x*` matches any that holds x
 
 	ValueRules syntax.Rules // as for its entry

@@ -1,6 +1,7 @@
 package offer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -121,7 +122,7 @@ func (c Cursor) inValue(start int, f *model.Field, depth int) []Offer {
 	case f == nil || !open || depth >= syntax.MaxDepth:
 		return nil
 	case f.Kind == model.Pipeline || f.HoldsPipeline:
-		return c.InSpec(start, model.AnyAnchor, depth)
+		return c.InSpec(start, cmp.Or(f.Anchor, model.AnyAnchor), depth)
 	case f.Kind == model.Struct:
 		return c.InOptions(start, f.Struct, depth)
 	}

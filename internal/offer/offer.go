@@ -58,7 +58,7 @@ func (c Cursor) Passes(word, anchor string) (words []Offer) {
 			help = "on " + e.RunsOn()
 		}
 		for _, spelling := range append([]string{name}, e.Aliases...) {
-			if strings.HasPrefix(spelling, word) && e.Fits(anchor) && e.Deprecated == "" && c.Table.Lookup(spelling) == e {
+			if strings.HasPrefix(spelling, word) && c.takes(anchor, e) && e.Deprecated == "" && c.Table.Lookup(spelling) == e {
 				words = append(words, Offer{spelling, help})
 			}
 		}
@@ -66,19 +66,34 @@ func (c Cursor) Passes(word, anchor string) (words []Offer) {
 	return words
 }
 
-// Operations returns MLIR's anchors that some pass of the table runs on, sorted.
+func (c Cursor) takes(anchor string, e *model.Entry) bool {
+	if layout := model.LayoutOf(c.Table); layout != nil && anchor != "" {
+		return layout.Takes(anchor, e)
+	}
+	return e.Fits(anchor)
+}
+
+// Operations returns the anchors of a driver's IR, or else those of MLIR that some
+// pass of the table runs on, sorted.
 func Operations(table model.Table) []string {
-	names := append([]string{model.AnyAnchor, "builtin.module"}, model.Anchors(table)...)
+	var names []string
+	if layout := model.LayoutOf(table); layout != nil {
+		names = append(layout.Inside(model.AnyAnchor), layout.Root())
+	} else {
+		names = append([]string{model.AnyAnchor, "builtin.module"}, model.Anchors(table)...)
+	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// anchors offers the operations, but not the parent again.
+// anchors offers the operations that fit under a parent. Of MLIR's, that is all but the parent.
 func (c Cursor) anchors(parent string) (words []Offer) {
-	for _, name := range Operations(c.Table) {
-		if name != parent {
-			words = append(words, Offer{name + "(", "anchor"})
-		}
+	names := slices.DeleteFunc(Operations(c.Table), func(name string) bool { return name == parent })
+	if layout := model.LayoutOf(c.Table); layout != nil {
+		names = layout.Inside(parent)
+	}
+	for _, name := range names {
+		words = append(words, Offer{name + "(", "anchor"})
 	}
 	return words
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Set returns a copy of n, which stands under the anchors, with the resolver's text
-// as the value of the named option. The result is of no use after an error.
+// as the value of the named option. It is nil after an error in that value.
 func (r *Resolver) Set(n *model.Node, name string, anchors []string) *model.Node {
 	in, ok := r.whole()
 	if !ok {
@@ -72,18 +72,22 @@ func (r *Resolver) field(entry *model.Entry, name string) *model.Field {
 	return f
 }
 
-// withValue applies the rules across options, which the new value at at may break.
+// withValue applies the rules across options, which the new value at at may break. Even
+// then, its result can be edited further.
 func (r *Resolver) withValue(n *model.Node, f *model.Field, v model.Value, at report.Span) *model.Node {
 	values := slices.Clone(n.Values)
 	values[f.Index] = v
-	for _, d := range n.Entry.Check(values) {
-		r.add(at, d)
-	}
 	changed := n.WithValues(values)
 	changed.Unchecked = false
-	if n.Expanded && r.list.Errors() == 0 {
-		r.expand(changed, "", 0)
+	if !r.config.MoreEdits {
+		for _, d := range n.Entry.Check(values) {
+			r.add(at, d)
+		}
+		if n.Expanded && r.list.Errors() == 0 {
+			r.expand(changed, "", 0)
+		}
 	}
+	changed.Expanded = n.Expanded // so that the last edit expands it
 	return changed
 }
 

@@ -24,6 +24,8 @@ type Config struct {
 	Warn         func(diag.Diagnostic)
 	Using        model.Table
 
+	// MoreEdits says that an edit is not the last, so the rules across options must wait.
+	MoreEdits bool
 	// AtShell says that a command reads the text, so that hints may name its flags.
 	AtShell bool
 

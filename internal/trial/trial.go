@@ -66,6 +66,9 @@ const (
 	NotFound      = 127
 )
 
+// Abstained is how a test ends that cannot tell, as for `git bisect run`.
+var Abstained = Ending{How: Failed, Status: 125, Words: "could not read the result"}
+
 // TimedOut is the ending of every trial that reaches its time limit.
 var TimedOut = Ending{How: Hung, Words: "did not end in time"}
 

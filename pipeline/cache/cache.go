@@ -1,16 +1,16 @@
 // Package cache keeps the outputs of compiles by their keys. It uses the stores of
 // `pipeopt run`: a local folder with a size limit and, for many machines, Redis, an
-// HTTP server or a shared folder behind it.
+// HTTP server or a shared folder behind it. A service can put memory in front of them,
+// or a [Store] of its own in their place.
 //
 // Trouble with a store never fails a compile. A damaged entry is a miss, and a dead,
 // slow or full store costs a bounded time.
 package cache
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
-	"io"
 	"sync"
 	"time"
 
@@ -39,134 +39,113 @@ type Options struct {
 	// that, Remote is left alone for a minute.
 	Timeout time.Duration
 
+	// Memory is how many bytes of the latest entries are also kept in this process. The
+	// default is none.
+	Memory int64
+	// MemoryOnly keeps entries nowhere but in Memory.
+	MemoryOnly bool
+	// Store, if not nil, takes the place of the local folder and of Remote.
+	Store Store
+
 	// OnError, if not nil, is told of trouble with a store, in an error that holds no
 	// password. It may be called concurrently.
 	OnError func(error)
 }
 
+// Store is a place of your own for entries. It must be safe for concurrent use. Its errors
+// go to [Options.OnError], and fail no compile.
+type Store interface {
+	// Get returns what was put under a key's digest.
+	Get(ctx context.Context, digest [sha256.Size]byte) (entry []byte, found bool, err error)
+	// Put keeps an entry, and may keep the slice.
+	Put(ctx context.Context, digest [sha256.Size]byte, entry []byte) error
+}
+
 // Cache is safe for concurrent use, and processes can share its stores. Make one
 // with [Open].
 type Cache struct {
-	store *store.Store
+	tiers   []tier       // the nearest first
+	folders *store.Store // nil if there is no local folder
 
-	mutex   sync.Mutex
-	flights map[pipeline.Key]*flight
-}
-
-// A flight is one caller's work on a key, which other callers wait for.
-type flight struct {
-	done    chan struct{}
-	settled bool // false if the caller panicked or gave up, so that another must try
-	output  []byte
-	err     error
+	mutex    sync.Mutex
+	flights  map[pipeline.Key]*flight
+	lastKeys map[string]string // for Compare, without folders
 }
 
 // Open returns a cache. It fails only for options that make no sense, since it
 // touches neither the disk nor the network. A cache needs no closing.
 func Open(o Options) (*Cache, error) {
-	s, err := store.Open(store.Options(o))
-	if err != nil {
-		return nil, err
+	hasFolders := !o.MemoryOnly && o.Store == nil
+	switch {
+	case o.Memory < 0 || o.MemoryOnly && o.Memory == 0:
+		return nil, errors.New("cache: Memory must be a number of bytes above 0")
+	case !hasFolders && (o.Dir != "" || o.Remote != "") || o.MemoryOnly && o.Store != nil:
+		return nil, errors.New("cache: give only one of MemoryOnly, Store, and Dir or Remote")
 	}
-	return &Cache{store: s, flights: map[pipeline.Key]*flight{}}, nil
+	c := &Cache{flights: map[pipeline.Key]*flight{}, lastKeys: map[string]string{}}
+	if o.Memory > 0 {
+		c.tiers = append(c.tiers, newMemoryTier(o.Memory))
+	}
+	if o.Store != nil {
+		c.tiers = append(c.tiers, ownTier{o.Store, o.OnError})
+	}
+	if hasFolders {
+		var err error
+		c.folders, err = store.Open(store.Options{
+			Dir: o.Dir, MaxSize: o.MaxSize, Remote: o.Remote, RemoteReadOnly: o.RemoteReadOnly, Timeout: o.Timeout, OnError: o.OnError,
+		})
+		if err != nil {
+			return nil, err
+		}
+		c.tiers = append(c.tiers, folderTier{c.folders})
+	}
+	return c, nil
 }
 
-// Do returns the output that is stored for key, or else calls compile and stores
-// what it returns without an error. It refuses the zero Key.
-//
-// Concurrent callers with one key share one compile and its error. If the context
-// of the caller that compiles ends, another takes over. hit is true if this call
-// got an output without compiling. Each caller owns the bytes that it gets.
-//
-// The key must cover all that compile reads. If a file can change meanwhile, have
-// compile make the key again when it is done, and fail if that differs.
-func (c *Cache) Do(ctx context.Context, key pipeline.Key, compile func(context.Context) ([]byte, error)) (output []byte, hit bool, err error) {
+// Get returns the output that is stored for key. The caller owns the bytes.
+func (c *Cache) Get(ctx context.Context, key pipeline.Key) (output []byte, hit bool) {
+	if c.check(key) != nil {
+		return nil, false
+	}
+	digest := key.Digest()
+	for i, t := range c.tiers {
+		if output, hit = t.get(ctx, digest); hit {
+			for _, nearer := range c.tiers[:i] {
+				nearer.put(ctx, digest, output)
+			}
+			return output, true
+		}
+	}
+	return nil, false
+}
+
+// Put stores a copy of output for key. It refuses only the zero Key.
+func (c *Cache) Put(ctx context.Context, key pipeline.Key, output []byte) error {
 	if err := c.check(key); err != nil {
-		return nil, false, err
+		return err
 	}
-	if compile == nil {
-		return nil, false, errors.New("cache: the compile function is nil")
+	digest := key.Digest()
+	for _, t := range c.tiers {
+		t.put(ctx, digest, output)
 	}
-	for ctx.Err() == nil {
-		f, leading := c.join(key)
-		if leading {
-			return c.lead(ctx, key, f, compile)
-		}
-		select {
-		case <-ctx.Done():
-		case <-f.done:
-			if !f.settled {
-				continue
-			}
-			if f.err != nil {
-				return nil, false, f.err
-			}
-			c.store.Count(store.Hit)
-			return bytes.Clone(f.output), true, nil
-		}
+	return nil
+}
+
+// count adds to the statistics of the local folder, if there is one.
+func (c *Cache) count(event store.Event) {
+	if c.folders != nil {
+		c.folders.Count(event)
 	}
-	return nil, false, ctx.Err()
 }
 
 func (c *Cache) check(key pipeline.Key) error {
-	if c == nil || c.store == nil {
+	if c == nil || c.tiers == nil {
 		return errors.New("cache: the Cache does not come from Open")
 	}
 	if key == (pipeline.Key{}) {
 		return errors.New("cache: the zero Key identifies nothing; check the error that came with it")
 	}
 	return nil
-}
-
-// join returns the flight for a key, and whether the caller has just begun it.
-func (c *Cache) join(key pipeline.Key) (f *flight, leading bool) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if f, ok := c.flights[key]; ok {
-		return f, false
-	}
-	f = &flight{done: make(chan struct{})}
-	c.flights[key] = f
-	return f, true
-}
-
-func (c *Cache) lead(ctx context.Context, key pipeline.Key, f *flight, compile func(context.Context) ([]byte, error)) ([]byte, bool, error) {
-	defer func() {
-		c.mutex.Lock()
-		delete(c.flights, key)
-		c.mutex.Unlock()
-		close(f.done)
-	}()
-	output, hit := c.fetch(ctx, key)
-	if !hit {
-		var err error
-		output, err = compile(ctx)
-		if err != nil {
-			c.store.Count(store.Failure)
-			f.err = err
-			f.settled = ctx.Err() == nil
-			return nil, false, err
-		}
-		c.store.Count(store.Miss)
-		c.store.Put(ctx, key.Digest(), store.Bytes(output))
-	}
-	f.output = bytes.Clone(output)
-	f.settled = true
-	return output, hit, nil
-}
-
-func (c *Cache) fetch(ctx context.Context, key pipeline.Key) ([]byte, bool) {
-	entry := c.store.Get(ctx, store.Query{Names: []store.Name{key.Digest()}, Sections: 1})
-	if entry == nil {
-		return nil, false
-	}
-	defer entry.Close()
-	output := make([]byte, entry.Sections[0].Size())
-	if _, err := io.ReadFull(entry.Sections[0], output); err != nil {
-		return nil, false
-	}
-	c.store.Count(entry.Event())
-	return output, true
 }
 
 // Compare records key under a label, such as an output's path, and says how it
@@ -176,5 +155,15 @@ func (c *Cache) Compare(label string, key pipeline.Key) ([]string, error) {
 	if err := c.check(key); err != nil {
 		return nil, err
 	}
-	return keydiff.SinceLastRun(syntax.GrammarOf(pipeline.Registry{}), c.store.SwapKey("driver "+label, key.Text()), key.Text()), nil
+	return keydiff.SinceLastRun(syntax.GrammarOf(pipeline.Registry{}), c.swapKey(label, key.Text()), key.Text()), nil
+}
+
+func (c *Cache) swapKey(label, text string) (earlier string) {
+	if c.folders != nil {
+		return c.folders.SwapKey("driver "+label, text)
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	earlier, c.lastKeys[label] = c.lastKeys[label], text
+	return earlier
 }

@@ -1,8 +1,10 @@
 package cache_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -105,33 +107,127 @@ func TestConcurrentCallersShareOneCompile(t *testing.T) {
 	}
 }
 
-func TestAnotherCallerTakesOver(t *testing.T) {
-	for _, how := range []string{"cancel", "panic"} {
-		c := open(t, cache.Options{})
-		key := keyOf(t, "a")
-		ctx, cancel := context.WithCancel(context.Background())
-		compiling := make(chan struct{})
-		go func() {
-			defer func() { _ = recover() }()
-			_, _, _ = c.Do(ctx, key, func(ctx context.Context) ([]byte, error) {
-				close(compiling)
-				<-ctx.Done()
-				if how == "panic" {
-					panic("in the compiler")
-				}
-				return nil, ctx.Err()
-			})
+// waiting is a context that says when Do has begun to wait on it.
+type waiting struct {
+	context.Context
+	began chan struct{}
+}
+
+func (w waiting) Done() <-chan struct{} {
+	close(w.began)
+	return w.Context.Done()
+}
+
+// startDo returns once the call waits for a compile. The channel gets how it ends.
+func startDo(ctx context.Context, c *cache.Cache, key pipeline.Key, compile func(context.Context) ([]byte, error)) <-chan string {
+	ended := make(chan string, 1)
+	w := waiting{ctx, make(chan struct{})}
+	go func() {
+		defer func() {
+			if problem := recover(); problem != nil {
+				ended <- fmt.Sprint("panic: ", problem)
+			}
 		}()
-		<-compiling
+		output, hit, err := c.Do(w, key, compile)
+		ended <- fmt.Sprintf("%s %v %v", output, hit, err)
+	}()
+	<-w.began
+	return ended
+}
 
-		impatient, stop := context.WithTimeout(context.Background(), time.Millisecond)
-		if _, _, err := c.Do(impatient, key, yield("x")); !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("a caller whose context ends gets %v", err)
+func TestCompileLastsWhileAnyCallerWaits(t *testing.T) {
+	for _, anyLeft := range []bool{true, false} {
+		c := open(t, cache.Options{})
+		finish, stopped := make(chan struct{}), make(chan struct{})
+		firstCtx, cancelFirst := context.WithCancel(context.Background())
+		first := startDo(firstCtx, c, keyOf(t, "a"), func(ctx context.Context) ([]byte, error) {
+			select {
+			case <-finish:
+				return []byte("first"), nil
+			case <-ctx.Done():
+				close(stopped)
+				return nil, ctx.Err()
+			}
+		})
+		secondCtx, cancelSecond := context.WithCancel(context.Background())
+		second := startDo(secondCtx, c, keyOf(t, "a"), yield("second"))
+		cancelFirst()
+		if got := <-first; got != " false context canceled" {
+			t.Errorf("the caller that left got %q", got)
 		}
-		stop()
+		want := "first true <nil>"
+		if anyLeft {
+			close(finish)
+		} else {
+			cancelSecond()
+			<-stopped
+			want = " false context canceled"
+		}
+		if got := <-second; got != want {
+			t.Errorf("the second caller got %q, want %q", got, want)
+		}
+		cancelSecond()
+	}
+}
 
-		time.AfterFunc(20*time.Millisecond, cancel)
-		expect(t, c, key, "second", "second")
+func TestAnotherCallerTakesOverAfterAPanic(t *testing.T) {
+	c := open(t, cache.Options{})
+	joined := make(chan struct{})
+	first := startDo(context.Background(), c, keyOf(t, "a"), func(context.Context) ([]byte, error) {
+		<-joined
+		panic("in the compiler")
+	})
+	time.AfterFunc(20*time.Millisecond, func() { close(joined) })
+	expect(t, c, keyOf(t, "a"), "second", "second")
+	if got := <-first; got != "panic: in the compiler" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMemoryIsBoundedAndSharesNoBytes(t *testing.T) {
+	c, err := cache.Open(cache.Options{Memory: 2500, MemoryOnly: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx := context.Background()
+	for _, name := range []string{"a", "b", "a", "c"} {
+		output := bytes.Repeat([]byte(name), 1000)
+		if err := c.Put(ctx, keyOf(t, name), output); err != nil {
+			t.Fatal(err)
+		}
+		clear(output)
+	}
+	for name, kept := range map[string]bool{"a": true, "b": false, "c": true} {
+		if output, hit := c.Get(ctx, keyOf(t, name)); hit != kept || hit && output[0] != name[0] {
+			t.Errorf("%s: hit is %v, with %.5q", name, hit, output)
+		}
+	}
+}
+
+type mapStore map[[32]byte][]byte
+
+func (s mapStore) Get(_ context.Context, digest [32]byte) ([]byte, bool, error) {
+	entry, found := s[digest]
+	return entry, found, nil
+}
+
+func (s mapStore) Put(_ context.Context, digest [32]byte, entry []byte) error {
+	s[digest] = entry
+	return nil
+}
+
+func TestOwnStoreIsDoubted(t *testing.T) {
+	own := mapStore{}
+	var trouble error
+	c, err := cache.Open(cache.Options{Store: own, OnError: func(err error) { trouble = err }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, c, keyOf(t, "a"), "first", "first")
+	expect(t, c, keyOf(t, "a"), "again", "first")
+	own[keyOf(t, "b").Digest()] = own[keyOf(t, "a").Digest()]
+	if expect(t, c, keyOf(t, "b"), "other", "other"); trouble == nil {
+		t.Error("a misplaced entry was not reported")
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 // parent. A command that fails prints its own diagnostics, and returns an error
 // with the method ExitCode() int. With a nil registry, each of them fails.
 func Commands(registry *pipeline.Registry) []*cobra.Command {
-	all := standAloneCommands(registry)
+	all := standAloneCommands(registry, commandsOf)
 	for _, cmd := range all {
 		cmd.GroupID = "" // cobra panics on a group that the parent lacks
 	}
@@ -37,16 +37,16 @@ func Mount(parent *cobra.Command, registry *pipeline.Registry) {
 		parent.AddCommand(commandsOf(app)...)
 		return
 	}
-	parent.AddCommand(standAloneCommands(registry)...)
+	parent.AddCommand(standAloneCommands(registry, commandsOf)...)
 }
 
 func commandsOf(app *commands.App) []*cobra.Command {
 	return append(app.Commands(), app.CompletionCommands()...)
 }
 
-func standAloneCommands(registry *pipeline.Registry) []*cobra.Command {
+func standAloneCommands(registry *pipeline.Registry, of func(*commands.App) []*cobra.Command) []*cobra.Command {
 	app := appFor(registry)
-	all := commandsOf(app)
+	all := of(app)
 	for _, cmd := range all {
 		standAlone(app, cmd)
 	}
@@ -94,6 +94,7 @@ func consoleOf(cmd *cobra.Command) console.Console {
 
 // CompleteSpec has shells complete the passes, options and values in a flag that
 // cmd has, such as "passes". The program must have mounted the commands.
+// The mounted check then finds the specs in that flag too.
 func CompleteSpec(cmd *cobra.Command, flag string) error {
 	if cmd == nil || cmd.Flag(flag) == nil {
 		return fmt.Errorf("the command has no flag %q", flag)

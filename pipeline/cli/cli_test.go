@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -39,6 +40,10 @@ func TestCommandsForOwnPasses(t *testing.T) {
 	if err := os.WriteFile(bad, []byte("unroll{factor=1}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	script := filepath.Join(t.TempDir(), "build.sh")
+	if err := os.WriteFile(script, []byte("mycc --pipeline='unrol' a.my\nmycc --pipeline unroll,unroll a.my\nmycc --pipeline \"$P\"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		args   []string
 		status int
@@ -57,6 +62,7 @@ func TestCommandsForOwnPasses(t *testing.T) {
 		{[]string{"describe", "unroll"}, 0, "at least 2"},
 		{[]string{"options", "unroll", "--", "--factor=8"}, 0, "flag --factor"},
 		{[]string{"check", bad}, 1, "out-of-range"},
+		{[]string{"check", script}, 1, "1 passed, 1 failed, 1 skipped"},
 		{[]string{"completion", "bash"}, 0, `"$program" passes __reply bash`},
 		{[]string{"completion", "fish"}, 0, "complete -c mycc"},
 		{[]string{"__reply", "fish", "mycc passes parse unroll{fa"}, 0, "unroll{factor="},
@@ -103,5 +109,29 @@ func TestLinksNoCatalogAndNoCache(t *testing.T) {
 		if strings.Contains(string(deps), unwanted) {
 			t.Errorf("the package depends on %s", unwanted)
 		}
+	}
+}
+
+func TestHelpFitsTheDriver(t *testing.T) {
+	registry, _ := pipeline.NewRegistry(unroll)
+	for _, cmd := range cli.Commands(registry) {
+		if _, help := mycc(t, registry, cmd.Name(), "--help"); regexp.MustCompile(`(?i)mlir|llvm|catalog`).MatchString(help) {
+			t.Error(help)
+		}
+	}
+}
+
+func TestMountOnly(t *testing.T) {
+	registry, _ := pipeline.NewRegistry(unroll)
+	root := &cobra.Command{Use: "mycc"}
+	cli.MountOnly(root, registry, cli.Canon())
+	if len(root.Commands()) != 1 {
+		t.Errorf("it has %d commands", len(root.Commands()))
+	}
+	var out strings.Builder
+	root.SetOut(&out)
+	root.SetArgs([]string{"canon", "unroll<factor=8>"})
+	if status := cli.Execute(root); status != 0 || out.String() != "unroll{factor=8}\n" {
+		t.Errorf("status %d: %s", status, &out)
 	}
 }

@@ -24,10 +24,10 @@ func TestLayersOverrideInAnyOrder(t *testing.T) {
 		origin  config.Origin
 	}{
 		{"", config.Origin{Layer: config.LayerDefault}},
-		{"count=2 sizes=2,2", config.Origin{Layer: config.LayerConfig, Place: "<json>:1:3"}},
+		{"count=2 sizes=2,2 ?repeated-option", config.Origin{Layer: config.LayerConfig, Place: "<json>:1:3"}},
 		{"count=3 sizes=3", config.Origin{Layer: config.LayerEnv, Place: "$T_COUNT"}},
-		{"count=4 sizes=4,4 ?overridden ?overridden", config.Origin{Layer: config.LayerSettings, Place: "<settings>:1:19"}},
-		{"count=5 sizes=5,5,5 ?overridden ?overridden", config.Origin{Layer: config.LayerFlag, Place: "--count"}},
+		{"count=4 sizes=4,4 ?repeated-option ?overridden ?overridden", config.Origin{Layer: config.LayerSettings, Place: "<settings>:1:19"}},
+		{"count=5 sizes=5,5,5 ?repeated-option ?overridden ?overridden", config.Origin{Layer: config.LayerFlag, Place: "--count"}},
 	} {
 		var upward, downward []config.Source
 		for i := range top {

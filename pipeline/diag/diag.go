@@ -58,7 +58,7 @@ type Diagnostic struct {
 	// that nobody gave points at this one.
 	Related string `json:"-"`
 
-	// Cause wraps the error of a Validate method that this diagnostic stands for.
+	// Cause wraps the error of a Validate method, or of a pass, that this diagnostic stands for.
 	Cause error `json:"-"`
 }
 

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -20,11 +21,41 @@ func (l *layout) Arrange(nodes []*model.Node, refuse func(*model.Node, diag.Diag
 	return arranger{layout: l, addAnchors: l.implicit, refuse: refuse}.nodes(nodes, l.root, true)
 }
 
+// Inside implements model.Layout.
+func (l *layout) Inside(anchor string) []string {
+	var names []string
+	for name, k := range l.byName {
+		if anchor == "" && k == l.root || l.leadsTo(anchor, func(inner *kind) bool { return inner == k }) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Takes implements model.Layout.
+func (l *layout) Takes(anchor string, entry *model.Entry) bool {
+	fits := func(k *kind) bool { return l.fits(entry, k) }
+	on := l.byName[cmp.Or(anchor, l.root.name)]
+	return on == nil || fits(on) || l.implicit && on.route(fits) != nil
+}
+
+// leadsTo reports whether the anchor of a wanted kind may stand under another anchor.
+func (l *layout) leadsTo(anchor string, wanted func(*kind) bool) bool {
+	on := l.byName[cmp.Or(anchor, l.root.name)]
+	if on == nil { // it may be any operation
+		return l.root.route(wanted) != nil
+	}
+	route := on.route(wanted)
+	return len(route) == 1 || route != nil && l.implicit
+}
+
 // arranger holds a pipeline to the nesting of the IR.
 type arranger struct {
 	*layout
 	addAnchors bool
 	needsCode  bool // a pass must have a function
+	inOption   bool // the nodes are a pipeline that a pass runs
 	refuse     func(*model.Node, diag.Diagnostic)
 }
 
@@ -66,6 +97,12 @@ func (a arranger) nodes(nodes []*model.Node, on *kind, outermost bool) []*model.
 // anchor arranges the contents of n, and returns the anchors to add around it.
 func (a arranger) anchor(n *model.Node, on *kind, outermost bool) []*kind {
 	if isItself(n.Name, on, outermost) {
+		if a.inOption && on.inner(n.Name) != nil {
+			a.refuse(n, diag.Diagnostic{
+				Code: report.WrongAnchor, Message: "this anchor could mean the `" + on.name + "` at hand or those inside it",
+				Hint: "leave it out for the one at hand, or write `any(" + on.name + "(...))` for those inside",
+			})
+		}
 		n.Children = a.nodes(n.Children, on, false)
 		return nil
 	}
@@ -115,9 +152,9 @@ func (a arranger) pass(n *model.Node, on *kind, outermost bool) []*kind {
 		})
 	}
 	if n.Entry != nil {
-		// A pipeline in an option is taken to be one for the operation of its pass.
-		n.Values = n.Entry.MapPipelines(n.Values, func(_ *model.Field, held []*model.Node) []*model.Node {
-			return a.nodes(held, on, true)
+		a.inOption = true
+		n.Values = n.Entry.MapPipelines(n.Values, func(f *model.Field, held []*model.Node) []*model.Node {
+			return a.nodes(held, cmp.Or(a.byName[f.Anchor], on), true)
 		})
 	}
 	return route

@@ -1,198 +1,158 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline"
-	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
-
-// Event is one run of a pass on one operation.
-type Event struct {
-	Step      pipeline.Step
-	Operation string // the name of its kind, such as "func"
-	IR        any    // of the type that was declared for it
-	Depth     int    // how many passes are running this one through Subpipeline
-
-	// Only an After hook gets these.
-	Elapsed time.Duration // with that of nested passes, but not of their hooks
-	Err     error         // what the pass returned
-}
-
-// Hooks are called around each pass. Either may be nil, and an error from one ends the run.
-type Hooks struct {
-	Before func(context.Context, Event) error
-	After  func(context.Context, Event) error // also for a pass that failed
-}
 
 // Run runs p on ir. Under an anchor, each operation goes through all the passes before
 // the next one starts.
 //
-// Nothing runs if p nests wrongly or has a pass without a function. The error of a pass
-// comes wrapped in a *[diag.Error] that points at its step in the text. Once ctx has
-// ended no further pass starts, and the error is that of ctx.
+// Nothing runs if p nests wrongly or has a pass without a function. The error or panic of
+// a pass comes as a *[diag.Error] that points at its step in the text, and that wraps a
+// *[Failure]. Once ctx has ended no further pass starts, and the error is that of ctx.
 func (r *Runner[Root]) Run(ctx context.Context, p *pipeline.Pipeline, ir Root, hooks ...Hooks) error {
 	if r == nil || r.layout == nil {
 		return errors.New("the runner does not come from New")
 	}
-	x := &execution{layout: r.layout, hooks: hooks}
-	return x.start(ctx, p, r.layout.root, ir)
-}
-
-// Subpipeline runs a pipeline from within a pass, with the same runner and hooks. It takes
-// the context that the pass got, and is meant for options that hold a pipeline.
-func Subpipeline[IR any](ctx context.Context, p *pipeline.Pipeline, ir IR) error {
-	x, ok := ctx.Value(executionKey{}).(*execution)
-	if !ok {
-		return errors.New("a nested pipeline needs the context of a running pass")
+	x := &execution{
+		layout: r.layout, hooks: hooks,
+		serial:    slices.ContainsFunc(hooks, Hooks.needsSerialRun),
+		everyPass: slices.ContainsFunc(hooks, func(h Hooks) bool { return h.EveryPass }),
 	}
-	on := x.byType[reflect.TypeFor[IR]()]
-	if on == nil {
-		return fmt.Errorf("%v is no operation of this runner", reflect.TypeFor[IR]())
-	}
-	return x.start(ctx, p, on, ir)
-}
-
-// execution is the state of one Run, or of the pipelines that one run of a pass nests.
-type execution struct {
-	*layout
-	hooks   []Hooks
-	depth   int
-	inHooks atomic.Int64 // nanoseconds, which are not the passes' time
-}
-
-type executionKey struct{}
-
-func (x *execution) start(ctx context.Context, p *pipeline.Pipeline, on *kind, ir any) error {
-	if p == nil {
-		return nil
-	}
-	nodes, err := model.NodesOf(p)
+	tasks, err := x.plan(p, x.root, false)
 	if err != nil {
 		return err
 	}
-	var problems []diag.Diagnostic
-	refuse := func(n *model.Node, d diag.Diagnostic) {
-		if len(problems) < report.Most {
-			problems = append(problems, errorAt(n, d))
+	root := &visit{ir: ir, kind: x.root}
+	if at, err := x.verifyAll(root); err != nil {
+		return fmt.Errorf("the IR is not valid before any pass runs%s: %w", at.on(), err)
+	}
+	_, err = x.run(ctx, tasks, root)
+	x.addReproducer(err, p)
+	for _, h := range hooks {
+		if h.end != nil {
+			err = cmp.Or(err, h.end())
 		}
 	}
-	arranger{layout: x.layout, needsCode: true, refuse: refuse}.nodes(nodes, on, true)
-	if problems != nil {
-		return &diag.Error{Diagnostics: problems}
-	}
-	return x.steps(ctx, p.Steps(), on, ir, true)
+	return err
 }
 
-func (x *execution) steps(ctx context.Context, steps []pipeline.Step, on *kind, ir any, outermost bool) error {
-	for _, step := range steps {
-		var err error
-		switch n := nodeOf(step); {
-		case n.Expanded:
-			err = x.steps(ctx, step.Steps(), on, ir, outermost && n.Entry.Anchor == "")
-		case !n.Anchor:
-			err = x.pass(ctx, step, on, ir)
-		case isItself(n.Name, on, outermost):
-			err = x.steps(ctx, step.Steps(), on, ir, false)
-		default:
-			err = x.eachInside(ctx, step.Steps(), on.inner(n.Name), ir)
+// execution is the state of one Run.
+type execution struct {
+	*layout
+	hooks             []Hooks
+	serial, everyPass bool
+
+	plans    sync.Map // from planKey to []task
+	analyses analysisCache
+}
+
+// run runs tasks on one operation.
+func (x *execution) run(ctx context.Context, tasks []task, at *visit) (changed bool, err error) {
+	for i := range tasks {
+		do := x.anchor
+		if tasks[i].pass != nil {
+			do = x.pass
 		}
+		did, err := do(ctx, &tasks[i], at)
+		changed = changed || did
 		if err != nil {
-			return err
+			return changed, err
 		}
 	}
-	return nil
+	return changed, nil
 }
 
-func (x *execution) eachInside(ctx context.Context, steps []pipeline.Step, way *nesting, parent any) error {
-	for _, child := range way.find(parent) {
-		if err := x.steps(ctx, steps, way.child, child, false); err != nil {
-			return err
-		}
+func (x *execution) anchor(ctx context.Context, t *task, parent *visit) (bool, error) {
+	k := t.way.child
+	children := parent.inside(t.way)
+	shared, err := x.share(ctx, k, parent)
+	if err != nil {
+		return false, x.fail(t, parent, report.PassFailed, "an analysis for `"+k.name+"` failed", err)
 	}
-	return nil
-}
+	x.analyses.adopt(children)
 
-func (x *execution) pass(ctx context.Context, step pipeline.Step, on *kind, ir any) error {
-	if err := ctx.Err(); err != nil {
+	var changed atomic.Bool
+	each := func(ctx context.Context, i int) error {
+		child := &children[i]
+		child.shared = shared
+		child.apart = k.parallel
+		did, err := x.runOrReuse(ctx, t, child)
+		if did {
+			changed.Store(true)
+		}
+		if i > 0 { // those before it have been through all of the anchor
+			x.needs(err, t)
+		}
 		return err
 	}
-	event := Event{Step: step, Operation: on.name, IR: ir, Depth: x.depth}
+	if k.parallel && !x.serial {
+		err = inParallel(ctx, len(children), each)
+	} else {
+		for i := 0; i < len(children) && err == nil; i++ {
+			err = each(ctx, i)
+		}
+	}
+	if err == nil && changed.Load() {
+		err = x.verifyAfterAnchor(t, parent)
+	}
+	return changed.Load(), err
+}
+
+func (x *execution) pass(ctx context.Context, t *task, at *visit) (bool, error) {
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
+	a := &activity{execution: x, task: t, at: at}
+	event := Event{Step: t.step, Operation: at.kind.name, IR: at.ir, Depth: at.holder.depth(), at: at}
 	for _, h := range x.hooks {
-		if err := x.callHook(ctx, h.Before, event); err != nil {
-			return err
+		if err := a.callHook(ctx, h.Before, event); err != nil {
+			return false, err
 		}
 	}
 
-	n := nodeOf(step)
-	inner := &execution{layout: x.layout, hooks: x.hooks, depth: x.depth + 1}
-	started := time.Now()
-	event.Err = x.implementationOn(on, n.Entry).call(context.WithValue(ctx, executionKey{}, inner), ir, step)
-	event.Elapsed = max(time.Since(started)-time.Duration(inner.inHooks.Load()), 0)
-	x.inHooks.Add(inner.inHooks.Load())
+	var started time.Time
+	if len(x.hooks) > 0 { // the clock costs as much as all the rest
+		started = time.Now()
+	}
+	var changed bool
+	event.Err = guard(func() (err error) {
+		changed, err = t.pass.call(a.context(ctx), at.ir, t.step)
+		return err
+	})
+	if changed || event.Err != nil {
+		x.analyses.drop(at, a.preserved)
+	}
+	event.Changed = changed || a.nestedChanged
+	if len(x.hooks) > 0 {
+		elapsed := time.Since(started)
+		event.Elapsed = max(elapsed-a.inHooks, 0)
+		event.Own = max(elapsed-a.inNested, 0)
+		event.Counts = a.counts
+		at.holder.addHookTime(a.inHooks)
+	}
 
 	var hookErr error
 	for _, h := range slices.Backward(x.hooks) {
 		if hookErr == nil {
-			hookErr = x.callHook(ctx, h.After, event)
+			hookErr = a.callHook(ctx, h.After, event)
 		}
 	}
-	if event.Err != nil {
-		return failure(ctx, n, event.Err)
+	switch {
+	case event.Err != nil:
+		return event.Changed, x.passFailed(ctx, t, at, event.Err)
+	case hookErr == nil && changed:
+		return true, x.verifyAfterPass(t, at)
 	}
-	return hookErr
-}
-
-func (x *execution) callHook(ctx context.Context, hook func(context.Context, Event) error, event Event) error {
-	if hook == nil {
-		return nil
-	}
-	started := time.Now()
-	err := hook(ctx, event)
-	x.inHooks.Add(int64(time.Since(started)))
-	return err
-}
-
-// failure returns the error for a pass that returned err.
-func failure(ctx context.Context, n *model.Node, err error) error {
-	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-		return err
-	}
-	var nested *diag.Error
-	if errors.As(err, &nested) && slices.ContainsFunc(nested.Diagnostics, isPlacedFailure) {
-		return err // it points at the very pass, inside an option of this one
-	}
-	return &diag.Error{Diagnostics: []diag.Diagnostic{errorAt(n, diag.Diagnostic{
-		Code: report.PassFailed, Pass: n.Name, Message: "`" + n.Name + "` failed: " + err.Error(), Cause: report.Cause(err),
-	})}}
-}
-
-func isPlacedFailure(d diag.Diagnostic) bool { return d.Code == report.PassFailed && d.Start.Line > 0 }
-
-// errorAt makes d an error at the text that n came from, if there is one.
-func errorAt(n *model.Node, d diag.Diagnostic) diag.Diagnostic {
-	d.Severity = diag.SeverityError
-	if n.Origin == nil || n.At == report.Nowhere {
-		return d
-	}
-	d.File = n.Origin.File
-	d.Start.Offset = n.At.Start
-	d.End.Offset = n.At.End
-	located := []diag.Diagnostic{d}
-	report.Locate(n.Origin.Text, located)
-	return located[0]
-}
-
-// nodeOf returns the node behind a step of a pipeline, which always has one.
-func nodeOf(step pipeline.Step) *model.Node {
-	nodes, _ := model.NodesOf(step)
-	return nodes[0]
+	return event.Changed, hookErr
 }

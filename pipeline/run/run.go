@@ -3,16 +3,18 @@
 // A [Runner] knows the Go type of each kind of operation, how they nest, and a function
 // for each pass. It is also a source for [pipeline.NewRegistry]. Such a registry refuses
 // text that nests in a way that the IR does not, as "func(module(inline))".
+//
+// Passes that are declared with [Changing] say whether they changed the IR. [FixedPoint],
+// [Verify] and each [Analysis] build on that. [Parallel] and [Incremental] make an anchor
+// faster, and [Flags] are the usual flags of a driver. Package debug traces and reduces.
 package run
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"reflect"
 
 	"github.com/pipeopt/pipeopt/internal/model"
-	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
@@ -30,7 +32,7 @@ type Declaration struct{ add func(*layout) error }
 
 // New returns a runner for IR whose outermost operation has that name, such as "module".
 func New[Root any](operation string, declarations ...Declaration) (*Runner[Root], error) {
-	l := &layout{byType: map[reflect.Type]*kind{}, byName: map[string]*kind{}, passes: map[string][]implementation{}}
+	l := &layout{byType: map[reflect.Type][]*kind{}, byName: map[string]*kind{}, passes: map[string][]implementation{}}
 	var err error
 	l.root, err = l.declare(operation, reflect.TypeFor[Root]())
 	if err != nil {
@@ -54,8 +56,14 @@ func New[Root any](operation string, declarations ...Declaration) (*Runner[Root]
 }
 
 // Nest declares an operation, such as "func", and how to find those that a Parent holds.
-// Each operation has one Go type, and each type is one operation.
+// If several operations have the type Parent, use [NestIn].
 func Nest[Parent, Child any](operation string, children func(Parent) []Child) Declaration {
+	return NestIn("", operation, children)
+}
+
+// NestIn is [Nest] for IR in which one Go type serves several kinds of operation, as in
+// MLIR. It names the parent. The anchor of a pass then says which kind it runs on.
+func NestIn[Parent, Child any](parent, operation string, children func(Parent) []Child) Declaration {
 	return Declaration{func(l *layout) error {
 		if children == nil {
 			return fmt.Errorf("the function that finds each %q is nil", operation)
@@ -64,53 +72,29 @@ func Nest[Parent, Child any](operation string, children func(Parent) []Child) De
 		if err != nil {
 			return err
 		}
-		l.nestings = append(l.nestings, nesting{parent: reflect.TypeFor[Parent](), child: child, find: func(ir any) []any {
-			var found []any
-			for _, each := range children(as[Parent](ir)) {
-				found = append(found, each)
+		find := func(ir any) []any {
+			typed := children(as[Parent](ir))
+			found := make([]any, len(typed))
+			for i, each := range typed {
+				found[i] = each
 			}
 			return found
-		}})
+		}
+		l.nestings = append(l.nestings, nesting{parentName: parent, parent: reflect.TypeFor[Parent](), child: child, find: find})
 		return nil
 	}}
 }
 
-// Pass registers def, and has run called for it on each operation of type IR. A pass
-// without an anchor may have a function for each of several types.
-func Pass[IR, T any](def *pipeline.Definition[T], run func(ctx context.Context, ir IR, options *T) error) Declaration {
-	return Declaration{func(l *layout) error {
-		table := model.TableOf(def)
-		if len(table.Names()) == 0 {
-			return errors.New("the definition of a pass does not come from Define or Bind")
+// Describe says how to name and to print the operations of type IR, in errors and for
+// [Flags]. Without name, an operation goes by its position. Without text, package fmt prints it.
+func Describe[IR any](name, text func(IR) string) Declaration {
+	return forType[IR]("Describe", func(k *kind) {
+		if name != nil {
+			k.nameOf = func(ir any) string { return name(as[IR](ir)) }
 		}
-		entry := table.Lookup(table.Names()[0])
-		if run == nil {
-			return fmt.Errorf("the function of `%s` is nil", entry.Name)
+		if text != nil {
+			k.textOf = func(ir any) string { return text(as[IR](ir)) }
 		}
-		if entry.Build != nil {
-			return fmt.Errorf("`%s` has a builder, so its passes run in its place; add it to the registry", entry.Name)
-		}
-		call := func(ctx context.Context, ir any, step pipeline.Step) error {
-			options, err := def.Options(step)
-			if err != nil {
-				return err
-			}
-			return run(ctx, as[IR](ir), &options)
-		}
-		l.sources = append(l.sources, def)
-		l.passes[entry.Name] = append(l.passes[entry.Name], implementation{entry: entry, on: reflect.TypeFor[IR](), call: call})
-		return nil
-	}}
-}
-
-// Simple is [Pass] for a function that takes no options and cannot fail.
-func Simple[IR any](def *pipeline.Definition[struct{}], run func(IR)) Declaration {
-	if run == nil {
-		return Pass[IR](def, nil)
-	}
-	return Pass(def, func(_ context.Context, ir IR, _ *struct{}) error {
-		run(ir)
-		return nil
 	})
 }
 
@@ -127,23 +111,4 @@ func ImplicitNesting() Declaration {
 func as[T any](ir any) T {
 	typed, _ := ir.(T)
 	return typed
-}
-
-// declare returns the kind of operation with that name and type.
-func (l *layout) declare(name string, t reflect.Type) (*kind, error) {
-	if !syntax.IsOperation(name) || name == model.AnyAnchor {
-		return nil, fmt.Errorf("%q cannot be the name of an operation", name)
-	}
-	if other := l.byType[t]; other != nil && other.name != name {
-		return nil, fmt.Errorf("%v is both `%s` and `%s`; give each a type of its own", t, other.name, name)
-	}
-	if other := l.byName[name]; other != nil && other.typ != t {
-		return nil, fmt.Errorf("`%s` is both %v and %v", name, other.typ, t)
-	}
-	if l.byName[name] == nil {
-		k := &kind{name: name, typ: t}
-		l.byName[name] = k
-		l.byType[t] = k
-	}
-	return l.byName[name], nil
 }

@@ -225,17 +225,17 @@ func TestEndedContextStopsTheRun(t *testing.T) {
 func TestBadDeclarations(t *testing.T) {
 	functions := run.Nest("func", func(module) []function { return nil })
 	for want, declarations := range map[string][]run.Declaration{
-		"is empty":                    {{}},
-		"declare it with Nest":        {run.Simple(verify, func(function) {})},
-		"has the anchor `func`":       {run.Simple(fold, func(module) {})},
-		"has two functions":           {run.Simple(verify, func(module) {}), run.Simple(verify, func(module) {})},
-		"registered twice":            {functions, run.Simple(verify, func(module) {}), run.Simple(plain("verify", ""), func(function) {})},
-		"has a builder":               {run.Simple(usual, func(module) {})},
-		"is nil":                      {run.Simple[module](verify, nil)},
-		"does not come from Define":   {run.Simple(nil, func(module) {})},
-		"nested in `module` twice":    {functions, functions},
-		"which is no operation":       {run.Nest("loop", func(function) []loop { return nil })},
-		"give each a type of its own": {run.Nest("inner", func(module) []module { return nil })},
+		"is empty":                   {{}},
+		"declare it with Nest":       {run.Simple(verify, func(function) {})},
+		"has the anchor `func`":      {run.Simple(fold, func(module) {})},
+		"has two functions":          {run.Simple(verify, func(module) {}), run.Simple(verify, func(module) {})},
+		"registered twice":           {functions, run.Simple(verify, func(module) {}), run.Simple(plain("verify", ""), func(function) {})},
+		"has a builder":              {run.Simple(usual, func(module) {})},
+		"is nil":                     {run.Simple[module](verify, nil)},
+		"does not come from Define":  {run.Simple(nil, func(module) {})},
+		"nested in `module` twice":   {functions, functions},
+		"which is no operation":      {run.Nest("loop", func(function) []loop { return nil })},
+		"name the parent of `inner`": {run.Nest("inner", func(module) []module { return nil })},
 	} {
 		if _, err := run.New[module]("module", declarations...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

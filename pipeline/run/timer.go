@@ -3,13 +3,16 @@ package run
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
-// Timer adds up the time of each pass. The zero value is ready, and one may serve
+// Timer adds up the time and the statistics of each pass. The zero value is ready, and one may serve
 // several runs at once.
 type Timer struct {
 	mu     sync.Mutex
@@ -21,6 +24,7 @@ type timing struct {
 	pass    string
 	runs    int
 	elapsed time.Duration
+	counts  map[string]int
 }
 
 // Hooks returns the hooks that feed t. Those of a nil Timer do nothing.
@@ -28,27 +32,35 @@ func (t *Timer) Hooks() Hooks {
 	if t == nil {
 		return Hooks{}
 	}
-	return Hooks{After: t.add}
+	return Hooks{After: t.add, Concurrent: true}
 }
 
-func (t *Timer) add(_ context.Context, e Event) error {
+func (t *Timer) add(ctx context.Context, e Event) error {
+	return inOrder(ctx, func() error { // so that the rows have the same order in every run
+		t.record(e)
+		return nil
+	})
+}
+
+func (t *Timer) record(e Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	i := slices.IndexFunc(t.passes, func(row timing) bool { return row.pass == e.Step.Name() })
 	if i < 0 {
 		i = len(t.passes)
-		t.passes = append(t.passes, timing{pass: e.Step.Name()})
+		t.passes = append(t.passes, timing{pass: e.Step.Name(), counts: map[string]int{}})
 	}
 	t.passes[i].runs++
-	t.passes[i].elapsed += e.Elapsed
-	if e.Depth == 0 {
-		t.total += e.Elapsed
+	t.passes[i].elapsed += e.Own
+	t.total += e.Own
+	for name, n := range e.Counts {
+		t.passes[i].counts[name] += n
 	}
-	return nil
 }
 
-// String returns a table of the passes with their times and numbers of runs. The time of
-// a pass includes that of the passes that it nests; the total counts them once.
+// String returns a table of the passes with their times, numbers of runs and statistics.
+// The time of a pass leaves out that of the passes that it runs. The total is the sum of
+// the rows, so under [Parallel] it is more than the run took.
 func (t *Timer) String() string {
 	if t == nil {
 		t = &Timer{}
@@ -59,6 +71,9 @@ func (t *Timer) String() string {
 	fmt.Fprintf(&table, "%10s  %6s  %s\n", "ms", "runs", "pass")
 	for _, row := range t.passes {
 		fmt.Fprintf(&table, "%10.3f  %6d  %s\n", row.elapsed.Seconds()*1000, row.runs, row.pass)
+		for _, name := range slices.Sorted(maps.Keys(row.counts)) {
+			fmt.Fprintf(&table, "%10s  %6s    %s: %d\n", "", "", printable.Line(name), row.counts[name])
+		}
 	}
 	fmt.Fprintf(&table, "%10.3f  %6s  %s\n", t.total.Seconds()*1000, "", "total")
 	return table.String()

@@ -52,6 +52,11 @@ type Instr struct {
 	Args   []Value
 }
 
+// Equal reports whether two instructions are the same.
+func (in Instr) Equal(other Instr) bool {
+	return in.Name == other.Name && in.Op == other.Op && in.Callee == other.Callee && slices.Equal(in.Args, other.Args)
+}
+
 // HasEffect reports whether the instruction may do more than compute its result.
 func (in Instr) HasEffect() bool { return in.Op == Print || in.Op == Call }
 

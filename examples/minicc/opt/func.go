@@ -27,9 +27,10 @@ func (r renames) in(in ir.Instr) ir.Instr {
 	return in
 }
 
-// rewrite builds a new body for f. For each instruction, visit either appends it to
-// f.Body and returns its name, or returns the value that replaces it.
-func rewrite(f *ir.Func, visit func(ir.Instr) ir.Value) {
+// rewrite builds a new body for f, and reports whether that is another one. For each
+// instruction, visit either appends it to f.Body and returns its name, or returns the
+// value that replaces it.
+func rewrite(f *ir.Func, visit func(ir.Instr) ir.Value) bool {
 	replaced := renames{}
 	old := f.Body
 	f.Body = nil
@@ -37,6 +38,7 @@ func rewrite(f *ir.Func, visit func(ir.Instr) ir.Value) {
 		replaced[in.Name] = visit(replaced.in(in))
 	}
 	f.Result = replaced.of(f.Result)
+	return !slices.EqualFunc(old, f.Body, ir.Instr.Equal)
 }
 
 func keep(f *ir.Func, in ir.Instr) ir.Value {
@@ -45,8 +47,8 @@ func keep(f *ir.Func, in ir.Instr) ir.Value {
 }
 
 // Fold computes what has only constant arguments, and applies identities such as x+0 = x.
-func Fold(f *ir.Func) {
-	rewrite(f, func(in ir.Instr) ir.Value {
+func Fold(f *ir.Func) (changed bool) {
+	return rewrite(f, func(in ir.Instr) ir.Value {
 		if value, ok := simplify(in); ok {
 			return value
 		}
@@ -84,9 +86,9 @@ func simplify(in ir.Instr) (ir.Value, bool) {
 }
 
 // CSE reuses the result of an earlier instruction that computes the same.
-func CSE(f *ir.Func) {
+func CSE(f *ir.Func) (changed bool) {
 	seen := map[string]ir.Value{}
-	rewrite(f, func(in ir.Instr) ir.Value {
+	return rewrite(f, func(in ir.Instr) ir.Value {
 		if in.Op == ir.Add || in.Op == ir.Mul {
 			slices.Sort(in.Args)
 		}
@@ -99,7 +101,7 @@ func CSE(f *ir.Func) {
 }
 
 // DCE removes the instructions that have no effect and no use.
-func DCE(f *ir.Func) {
+func DCE(f *ir.Func) (changed bool) {
 	used := map[ir.Value]bool{f.Result: true}
 	for _, in := range slices.Backward(f.Body) {
 		if used[in.Name] || in.HasEffect() {
@@ -109,12 +111,14 @@ func DCE(f *ir.Func) {
 			}
 		}
 	}
+	size := len(f.Body)
 	f.Body = slices.DeleteFunc(f.Body, func(in ir.Instr) bool { return !used[in.Name] })
+	return len(f.Body) < size
 }
 
 // Shifts turns each multiplication by a power of two into a shift.
-func Shifts(f *ir.Func) {
-	rewrite(f, func(in ir.Instr) ir.Value {
+func Shifts(f *ir.Func) (changed bool) {
+	return rewrite(f, func(in ir.Instr) ir.Value {
 		for i, arg := range in.Args {
 			n, _ := arg.Int()
 			if in.Op == ir.Mul && bits.OnesCount64(uint64(n)) == 1 {

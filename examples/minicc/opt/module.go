@@ -8,7 +8,8 @@ import (
 )
 
 // Inline replaces each call of a function of at most maxSize instructions by its body.
-func Inline(m *ir.Module, maxSize int) {
+// It returns the number of those calls.
+func Inline(m *ir.Module, maxSize int) (inlined int) {
 	for _, f := range m.Funcs() {
 		fresh := freshNames(f)
 		rewrite(f, func(call ir.Instr) ir.Value {
@@ -16,6 +17,7 @@ func Inline(m *ir.Module, maxSize int) {
 			if callee == nil || len(callee.Body) > maxSize {
 				return keep(f, call)
 			}
+			inlined++
 			inside := renames{}
 			for i, param := range callee.Params {
 				inside[param] = call.Args[i]
@@ -28,6 +30,7 @@ func Inline(m *ir.Module, maxSize int) {
 			return inside.of(callee.Result)
 		})
 	}
+	return inlined
 }
 
 // freshNames returns a source of names that f does not have.
@@ -50,11 +53,11 @@ func freshNames(f *ir.Func) func(like ir.Value) ir.Value {
 }
 
 // Prune removes the functions that the roots never reach.
-func Prune(m *ir.Module, roots []string) error {
+func Prune(m *ir.Module, roots []string) (changed bool, err error) {
 	reached := map[string]bool{}
 	for _, root := range roots {
 		if m.Func(root) == nil {
-			return fmt.Errorf("there is no function %q to keep", root)
+			return false, fmt.Errorf("there is no function %q to keep", root)
 		}
 		reached[root] = true
 	}
@@ -65,6 +68,7 @@ func Prune(m *ir.Module, roots []string) error {
 			}
 		}
 	}
+	count := len(m.Funcs())
 	m.Remove(func(f *ir.Func) bool { return !reached[f.Name] })
-	return nil
+	return len(m.Funcs()) < count, nil
 }

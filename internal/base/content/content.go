@@ -46,3 +46,9 @@ func file(name string, info fs.FileInfo) (string, error) {
 	defer f.Close()
 	return Reader(f)
 }
+
+// Bytes returns the hex SHA-256 of data.
+func Bytes(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

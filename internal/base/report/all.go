@@ -3,7 +3,7 @@ package report
 // Codes returns every code of this package, so that one a user types can be checked.
 func Codes() []Code {
 	return []Code{
-		Advice, Ambiguous, BadAnchor, BadConfig, BadFlag, BadPart, BadRunLine, BadValue, BelowZ16, ChangedDefault,
+		Advice, Ambiguous, BadAnchor, BadConfig, BadFlag, BadMemo, BadPart, BadRunLine, BadValue, BrokenIR, BelowZ16, ChangedDefault,
 		ChangedJob, ChangedMeaning, ChangedNesting, CommaInValue, Cycle, Deprecated, DroppedPipeline, Empty, EmptyKey,
 		EmptyValue, Encoding, IgnoredValue, Invalid, LegacyFlags, Limit, NearMiss, NeedsHost, NoFlagForm,
 		NoImplementation, NoKey, NoSpace, NotAFlag, NotInCatalog, NotInTool, NotMLIR, NotOpt, Octal, OddCharacter,

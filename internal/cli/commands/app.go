@@ -63,23 +63,26 @@ func Groups() []*cobra.Group {
 // Commands returns the commands, but for those of [App.CompletionCommands].
 func (a *App) Commands() []*cobra.Command {
 	return []*cobra.Command{
-		a.parseCommand(),
-		a.canonCommand(),
-		a.fmtCommand(),
-		a.checkCommand(),
-		a.keyCommand(),
-		a.diffCommand(),
-		a.listCommand(),
-		a.describeCommand(),
-		a.optionsCommand(),
+		a.ParseCommand(),
+		a.CanonCommand(),
+		a.FmtCommand(),
+		a.CheckCommand(),
+		a.KeyCommand(),
+		a.DiffCommand(),
+		a.ListCommand(),
+		a.DescribeCommand(),
+		a.OptionsCommand(),
 	}
 }
 
 // BindFlags defines the flags that all commands share.
 func (a *App) BindFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&a.AllowUnknown, "allow-unknown", false, "keep passes that the catalog lacks, as they are written")
+	flags.BoolVar(&a.AllowUnknown, "allow-unknown", false, "keep passes that are not known, as they are written")
 	flags.Var(noWarnValue{a}, "no-warn", "hide the warnings with this `CODE`, or all")
 }
+
+// hasCatalogs tells pipeopt from a driver that has only its own passes.
+func (a *App) hasCatalogs() bool { return len(a.Shelf.Builtin) > 0 }
 
 // Finish reports how a command ended, and returns the exit status. Output that
 // could not be written outweighs the command's own result.

@@ -6,14 +6,15 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-func (a *App) canonCommand() *cobra.Command {
+// CanonCommand returns `canon`.
+func (a *App) CanonCommand() *cobra.Command {
 	var expand bool
 	cmd := &cobra.Command{
 		Use:     "canon SPEC",
 		GroupID: GroupPipelines,
 		Short:   "Print a pipeline's canonical line",
 		Long: `Print the one spelling of a pipeline: a single line, options in braces and sorted.
-This is the text that the key describes, and that mlir-opt takes as --pass-pipeline.`,
+This is the text that the key describes, and the one to hand to the compiler.`,
 	}
 	cmd.Flags().BoolVar(&expand, "expand", false, "replace each pipeline declared in Go by its passes")
 	return a.specCommand(cmd, func(p *pipeline.Pipeline) error {

@@ -28,7 +28,8 @@ type checkFlags struct {
 
 var checkFormats = []string{"text", "json", "github", "sarif"}
 
-func (a *App) checkCommand() *cobra.Command {
+// CheckCommand returns `check`.
+func (a *App) CheckCommand() *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:     "check PATH...",
@@ -47,6 +48,12 @@ A comment "pipeopt:ignore CODE" silences a warning in its file.
 It exits with 1 if there are errors, and with 2 if a file cannot be read.`,
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.check(cmd, paths, flags) },
 	}
+	if !a.hasCatalogs() {
+		cmd.Long = `Find and check the pipelines in .pipeline files, and in this program's commands in
+tests, scripts and build files. What cannot be judged is counted as skipped.
+
+It exits with 1 if there are errors, and with 2 if a file cannot be read.`
+	}
 	set := cmd.Flags()
 	set.BoolVar(&flags.strict, "strict", false, "exit with 1 on warnings too")
 	set.Float64Var(&flags.minJudged, "min-judged", 0, "exit with 1 unless this `PERCENT` of the pipelines is judged")
@@ -55,11 +62,11 @@ It exits with 1 if there are errors, and with 2 if a file cannot be read.`,
 	set.StringVar(&flags.format, "format", "", "print the findings in this `FORMAT`: "+strings.Join(checkFormats, ", "))
 	set.BoolVar(&flags.json, "json", false, "the same as --format json")
 	set.BoolVar(&flags.showSkipped, "show-skipped", false, "list what is skipped, and why")
-	if len(a.Shelf.Builtin) > 0 {
+	if a.hasCatalogs() {
 		set.Var(OneValue(&flags.from), "from", "also report what the step from this `CATALOG` changes for these files")
 		FlagsTake(cmd, Catalogs, "from")
 	}
-	set.StringArrayVar(&flags.programs, "program", nil, "take the program `NAME` in commands for the catalog's tool too")
+	set.StringArrayVar(&flags.programs, "program", nil, "take the program `NAME` in commands for the compiler too")
 	FlagsTake(cmd, Files, "program")
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(checkFormats, cobra.ShellCompDirectiveNoFileComp))
@@ -112,6 +119,7 @@ func (a *App) check(cmd *cobra.Command, paths []string, flags checkFlags) error 
 	if err != nil {
 		return err
 	}
+	config.SpecFlags = flagsTaking(cmd.Root(), Specs)
 	var out checkOutput // made once nothing can keep its document from being finished
 	config.Skip = func(s lint.Skip) { out.skip(s) }
 	config.Report = func(d diag.Diagnostic) { out.diagnostic(d) }

@@ -13,7 +13,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/resolve"
 )
 
-func (a *App) describeCommand() *cobra.Command {
+// DescribeCommand returns `describe`.
+func (a *App) DescribeCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "describe NAME",

@@ -31,7 +31,8 @@ type differ struct {
 	ignoreDefaults bool
 }
 
-func (a *App) diffCommand() *cobra.Command {
+// DiffCommand returns `diff`.
+func (a *App) DiffCommand() *cobra.Command {
 	d := &differ{App: a}
 	cmd := &cobra.Command{
 		Use:     "diff A B",

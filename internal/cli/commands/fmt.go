@@ -25,7 +25,8 @@ type formatter struct {
 	oneLine, write, check bool
 }
 
-func (a *App) fmtCommand() *cobra.Command {
+// FmtCommand returns `fmt`.
+func (a *App) FmtCommand() *cobra.Command {
 	f := &formatter{App: a}
 	cmd := &cobra.Command{
 		Use:     "fmt SPEC",
@@ -34,7 +35,7 @@ func (a *App) fmtCommand() *cobra.Command {
 		Long: `Lay a pipeline out with one element a line. Only the layout changes: comments, order,
 spelling, brackets and the key stay, and any names will do.
 
-With -w or --check, the arguments may be files.` + specHelp,
+With -w or --check, the arguments may be files.` + a.specHelp(),
 		RunE: f.run,
 	}
 	f.bind(cmd)

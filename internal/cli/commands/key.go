@@ -18,14 +18,15 @@ type keyer struct {
 	explain, digest bool
 }
 
-func (a *App) keyCommand() *cobra.Command {
+// KeyCommand returns `key`.
+func (a *App) KeyCommand() *cobra.Command {
 	k := &keyer{App: a}
 	cmd := &cobra.Command{
 		Use:     "key SPEC",
 		GroupID: GroupKeys,
 		Short:   "Print a pipeline's cache key",
 		Long: `Print the cache key of a pipeline: the XXH64 of its key text, in hex. The key covers
-every pass and option, the files that options name, and the parts that you add.` + specHelp,
+every pass and option, the files that options name, and the parts that you add.` + a.specHelp(),
 		RunE: k.run,
 	}
 	cmd.Flags().BoolVar(&k.explain, "explain", false, "print the key text in place of its hash")

@@ -19,7 +19,8 @@ type lister struct {
 	all, asJSON bool
 }
 
-func (a *App) listCommand() *cobra.Command {
+// ListCommand returns `list`.
+func (a *App) ListCommand() *cobra.Command {
 	l := &lister{App: a}
 	cmd := &cobra.Command{
 		Use:     "list [WORD]",

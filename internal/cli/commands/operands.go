@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -54,4 +56,20 @@ func OtherFlagsTakeWords(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		OtherFlagsTakeWords(sub)
 	}
+}
+
+// flagsTaking returns the names of the flags of cmd and its subcommands that take one kind of value.
+func flagsTaking(cmd *cobra.Command, kind Operand) (names []string) {
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if slices.Contains(flag.Annotations[operandAnnotation], string(kind)) {
+			names = append(names, flag.Name)
+			if flag.Shorthand != "" {
+				names = append(names, flag.Shorthand)
+			}
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		names = append(names, flagsTaking(sub, kind)...)
+	}
+	return names
 }

@@ -22,7 +22,8 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-func (a *App) optionsCommand() *cobra.Command {
+// OptionsCommand returns `options`.
+func (a *App) OptionsCommand() *cobra.Command {
 	var from optionSources
 	var parts KeyParts
 	var asJSON bool
@@ -33,7 +34,7 @@ func (a *App) optionsCommand() *cobra.Command {
 		Long: `Load the options of one pass or pipeline, and show each value, its origin, and the key.
 From the lowest, the sources are: defaults, --config, --env, --settings, FLAGS.
 
-FLAGS are read as llvm::cl does, unless the pass or pipeline declares another style.
+FLAGS look like --name=value, unless the pass or pipeline declares another style.
 "-- --help" lists them.`,
 	}
 	flags := cmd.Flags()

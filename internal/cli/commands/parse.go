@@ -12,7 +12,8 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-func (a *App) parseCommand() *cobra.Command {
+// ParseCommand returns `parse`.
+func (a *App) ParseCommand() *cobra.Command {
 	var expand, asJSON bool
 	cmd := &cobra.Command{
 		Use:     "parse SPEC",

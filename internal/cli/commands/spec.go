@@ -17,11 +17,17 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
-const specHelp = `
+// specHelp returns the lines of a command's help on its SPEC.
+func (a *App) specHelp() string {
+	if !a.hasCatalogs() {
+		return "\n\nSPEC is a pipeline in quotes, - for standard input, or -f FILE."
+	}
+	return `
 
 SPEC is a pipeline in quotes, - for standard input, or -f FILE. It may also be a pasted
 command, the output of --dump-pass-pipeline, or a crash reproducer, also inside a log.
 After -- it is a whole command, or mlir-opt's flags for single passes.`
+}
 
 // argumentName stands in diagnostics for a SPEC that was given as an argument.
 const argumentName = "<spec>"
@@ -45,7 +51,7 @@ func (s *specFlags) bind(cmd *cobra.Command) {
 func specFlagError(cmd *cobra.Command, err error) error {
 	var unknown *pflag.NotExistError
 	if errors.As(err, &unknown) {
-		return console.UsageError(cmd, "%v; flags for mlir-opt go after --", err)
+		return console.UsageError(cmd, "%v; flags for single passes go after --", err)
 	}
 	return console.UsageError(cmd, "%v", err)
 }
@@ -123,7 +129,7 @@ func (a *App) resolve(s paste.Pipeline, anchor string) (*pipeline.Pipeline, erro
 func (a *App) specCommand(cmd *cobra.Command, run func(*pipeline.Pipeline) error) *cobra.Command {
 	var flags specFlags
 	flags.bind(cmd)
-	cmd.Long += specHelp
+	cmd.Long += a.specHelp()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := a.readSpec(cmd, args, flags)
 		if err != nil {

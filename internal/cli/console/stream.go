@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -90,4 +91,11 @@ func (s *Stream) Paint(in Style, text string) string {
 		return text
 	}
 	return "\x1b[" + string(in) + "m" + text + "\x1b[0m"
+}
+
+// Quote writes another program's text, indented.
+func (s *Stream) Quote(text string) {
+	if text != "" {
+		s.Printf("  %s\n", strings.ReplaceAll(printable.Text(text), "\n", "\n  "))
+	}
 }

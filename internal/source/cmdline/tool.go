@@ -25,6 +25,8 @@ const (
 type Tool struct {
 	Family Family
 
+	// SpecFlags are further flags that take a whole pipeline.
+	SpecFlags []string
 	// IsPass, if not nil, reports whether a flag of that name adds passes.
 	IsPass func(name string) bool
 	// Flags, if not nil, returns the tool's other flags, without dashes, as a catalog
@@ -74,6 +76,9 @@ func (t Tool) Listed() map[string]Kind {
 
 // Lookup returns the role of the flag of that name, and how it takes its value.
 func (t Tool) Lookup(name string) (Role, Kind) {
+	if slices.Contains(t.SpecFlags, name) {
+		return Pipeline, Valued
+	}
 	builtIn, isBuiltIn := t.Family.rowOf(name)
 	if isBuiltIn && builtIn.role != Own {
 		return builtIn.role, builtIn.kind

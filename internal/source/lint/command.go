@@ -40,6 +40,10 @@ func (f *file) command(item extract.Item) {
 	}
 	spec, hasSpec := inv.Last(cmdline.Pipeline)
 	switch {
+	case why == nil && hasSpec && slices.Contains(inv.reader.SpecFlags, spec.Name):
+		f.judge(subject{text: inv.value(spec).Text, tool: t, releases: t.ours, lenient: t.allowUnknown})
+	case hasSpec && slices.Contains(inv.reader.SpecFlags, spec.Name): // its text is not that of mlir-opt
+		f.conclude(item.Text.Text, nil, why)
 	case why == nil:
 		f.judgeCommand(inv, t, nil)
 	case t != nil && why.reason == Substitution && (!hasSpec || !inv.value(spec).Vague):

@@ -21,6 +21,8 @@ type Config struct {
 	From     *release.Release // if not nil, the release that the files were written for
 	Programs []string         // further names of Release's tool
 
+	SpecFlags []string // those that take a spec, if that tool is a driver with no catalog
+
 	AllowUnknown bool
 	PassAdvice   string // the hint for an unknown pass that resembles no other; optional
 

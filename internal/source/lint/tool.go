@@ -124,7 +124,7 @@ func (c *Checker) readerOf(t *tool, program string) cmdline.Tool {
 	fit.Own = true // if not by its name, then by the user's word
 	reader := fit.Tool(t.real.to)
 	if t.Catalog == nil && reader.Family == cmdline.MLIROpt { // such a program has no flag for each pass
-		return cmdline.Tool{Family: cmdline.Other}
+		return cmdline.Tool{Family: cmdline.Other, SpecFlags: c.config.SpecFlags}
 	}
 	if t.flags != nil {
 		reader.Flags = func() map[string]cmdline.Kind { return t.flags }

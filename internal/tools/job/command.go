@@ -80,7 +80,11 @@ func (j *Job) sort(ctx context.Context, command []string) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%s is neither opt nor a tool built on mlir-opt: its --help lists neither -passes nor --dump-pass-pipeline",
+	return neitherKind(program)
+}
+
+func neitherKind(program string) error {
+	return fmt.Errorf("%s is neither opt nor a tool built on mlir-opt: its --help lists neither -print-pipeline-passes nor --dump-pass-pipeline",
 		printable.Quote(program))
 }
 
@@ -145,9 +149,14 @@ func (j *Job) confirm(ctx context.Context) error {
 		return ctx.Err()
 	}
 	help, err := j.Help(ctx)
-	if err != nil || !help.HasFlag(j.kind.dumpFlag) { // it may only have refused the question
+	switch {
+	case err != nil:
 		return err
+	case help.HasFlag(j.kind.dumpFlag):
+		refusal.Doing = "read the command"
+		return refusal
+	case cmdline.FamilyOf(j.command.Program) == cmdline.Other: // only one flag's name has suggested its kind
+		return neitherKind(j.command.Program)
 	}
-	refusal.Doing = "read the command"
-	return refusal
+	return nil // an early release may only have refused the question
 }

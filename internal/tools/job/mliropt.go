@@ -30,6 +30,9 @@ func (j *Job) dumpMLIR(ctx context.Context, r Run) ([]passtree.Node, error) {
 	}
 	outcome.Discard()
 	root, ok := dump.Find(outcome.Messages)
+	if !ok && j.isScript && outcome.Messages == "" {
+		outcome.Messages = "It said nothing. A script that wraps the tool must pass its standard error on, also after a failure."
+	}
 	if !ok {
 		return nil, trial.Refuse("print the pipeline", outcome)
 	}

@@ -12,9 +12,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
-// cannotTell is the status with which a test abstains, as for `git bisect run`.
-const cannotTell = 125
-
 // outcome is what one run of the tool, and perhaps the test, came to.
 type outcome struct {
 	tool, test trial.Ending // the test's is zero if it did not run
@@ -24,8 +21,13 @@ type outcome struct {
 	elapsed    time.Duration
 }
 
+// lacksItsProgram matches what a shell or an interpreter says of a missing program or
+// script. The test's status does not show that, if it is early in a pipe.
+var lacksItsProgram = lazy.Regexp(`(?m): (?:command )?not found$|(?i:can't|cannot|could not) open .*No such file`)
+
 func (o outcome) testCannotStart() bool {
-	return o.test.Status == trial.NotExecutable || o.test.Status == trial.NotFound
+	return o.test.Status == trial.NotExecutable || o.test.Status == trial.NotFound ||
+		o.test.How == trial.Failed && lacksItsProgram().MatchString(o.messages)
 }
 
 // observe makes a trial, and runs the test if there is one.
@@ -64,7 +66,7 @@ func (r *reducer) fails(o outcome) bool {
 	case r.Match != nil && !o.matched:
 		return false
 	case r.Test != nil:
-		return o.tool.OK() && !o.test.OK() && o.test.Status != cannotTell && !o.testCannotStart()
+		return o.tool.OK() && !o.test.OK() && o.test.Status != trial.Abstained.Status && !o.testCannotStart()
 	case r.Match != nil:
 		return true
 	}

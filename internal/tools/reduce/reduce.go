@@ -33,6 +33,7 @@ type Config struct {
 type Result struct {
 	Pipeline passtree.Pipeline
 	Failure  string // how it fails, as "the tool died of SIGSEGV"
+	TestSaid string // of the whole pipeline's output
 	Guilty   int    // the index of the pass to blame; -1 if there is none, or it is not known
 
 	reducer *reducer
@@ -84,6 +85,9 @@ func Reduce(ctx context.Context, c trial.Case, config Config) (*Result, error) {
 	s.changed = func() { r.progress(s.best) }
 	err := s.shrink(ctx)
 	result := &Result{Pipeline: s.best, Failure: r.describe(), Guilty: -1, reducer: r}
+	if r.Test != nil {
+		result.TestSaid = r.first.messages
+	}
 	if err != nil {
 		return result, err
 	}
@@ -177,7 +181,7 @@ func (r *reducer) doesNotFail() error {
 			Reason: "the test has nothing to judge, as the tool " + first.tool.String(),
 			Hint:   "leave out --test to reduce that failure", Messages: first.messages,
 		}
-	case first.test.Status == cannotTell:
+	case first.test.Status == trial.Abstained.Status:
 		return &NoFailure{
 			Reason: "the test cannot tell for the whole pipeline: it " + first.test.String(),
 			Hint:   "it must fail for the whole pipeline, with another status", Messages: first.messages,

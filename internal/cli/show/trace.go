@@ -1,4 +1,5 @@
-package cli
+// Package show writes the results of the searches as text, for the command and the library.
+package show
 
 import (
 	"fmt"
@@ -9,7 +10,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/tools/trace"
 )
 
-func showTrace(out *console.Stream, r *trace.Report) {
+// Trace writes a table of the passes, and what stands out.
+func Trace(out *console.Stream, r *trace.Report) {
 	out.Table("", traceRows(r))
 	out.Printf("\n")
 	list := func(title string, indexes []int, describe func(int) string) {
@@ -33,7 +35,7 @@ func showTrace(out *console.Stream, r *trace.Report) {
 	} else if r.ShortMessages() != "" {
 		out.Printf("%s\n", out.Paint(console.Yellow, "The tool succeeded, but said:"))
 	}
-	quote(out, r.ShortMessages())
+	out.Quote(r.ShortMessages())
 	if r.Lowering != nil {
 		showLowering(out, r)
 	}
@@ -89,6 +91,6 @@ func showLowering(out *console.Stream, r *trace.Report) {
 	}
 	if lowering.Mended != nil {
 		out.Printf("%s:\n", printable.Line(lowering.MendedText()))
-		quote(out, lowering.Mended.String())
+		out.Quote(lowering.Mended.String())
 	}
 }

@@ -1,0 +1,50 @@
+package debug_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/pipeopt/pipeopt/pipeline/debug"
+)
+
+func TestReduceToAWrongResult(t *testing.T) {
+	compiler, passes := calculator("sum(add,double,add{n=-20},add)")
+	small, err := debug.Reduce(context.Background(), compiler, passes, "3", func(s *sum) bool { return s.value < 0 })
+	if err != nil || small.Pipeline.String() != "sum(add{n=-20})" || small.Guilty != "add{n=-20}" {
+		t.Errorf("got %+v (%v)", small, err)
+	}
+}
+
+func TestNoVerdictWithoutAFailure(t *testing.T) {
+	compiler, passes := calculator("add,invert")
+	for input, want := range map[string]string{"3": "does not fail", "three": "the input cannot be read"} {
+		if _, err := debug.Reduce(context.Background(), compiler, passes, input, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", input, err)
+		}
+	}
+	if _, err := debug.Trace(context.Background(), debug.Compiler[*sum]{}, passes, "3"); err == nil {
+		t.Error("an empty compiler traces")
+	}
+}
+
+func TestReportAsTableAndPage(t *testing.T) {
+	compiler, passes := calculator("double,add{n=-6},invert")
+	compiler.Count = func(s *sum) map[string]int { return map[string]int{"unit": s.value} }
+	report, err := debug.Trace(context.Background(), compiler, passes, "3")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var page strings.Builder
+	if err := report.WriteHTML(&page); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"unit +3", "Pass 3 of 3, invert, failed", "divide by zero"} {
+		if !strings.Contains(report.String(), want) {
+			t.Errorf("the table lacks %q:\n%s", want, report)
+		}
+	}
+	if !strings.Contains(page.String(), "divide by zero") {
+		t.Error("the page lacks the panic")
+	}
+}

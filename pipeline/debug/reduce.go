@@ -1,0 +1,62 @@
+package debug
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pipeopt/pipeopt/internal/tools/reduce"
+	"github.com/pipeopt/pipeopt/internal/trial"
+	"github.com/pipeopt/pipeopt/pipeline"
+)
+
+// Reduced is the smallest pipeline that was seen to fail.
+type Reduced struct {
+	Pipeline *pipeline.Pipeline // nil if the failure needs no pass
+	Failure  string             // a sentence on how it fails
+
+	// Guilty is the last pass without which all went well, with its anchors. It is empty
+	// if no pass was shown to be that.
+	Guilty string
+}
+
+// Reduce removes passes, options and anchors from p while it fails on the input in the same
+// way. If wrong is nil, the failure is the error or panic of a pass or of a verifier.
+// Otherwise it is that the passes succeed, and wrong is true of their result.
+//
+// It returns an error if p does not fail, or fails only sometimes. If ctx ends, the best
+// result so far comes with its error.
+func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipeline, input string, wrong func(result Root) bool) (*Reduced, error) {
+	t, subject, err := c.open(p, input)
+	if err != nil {
+		return nil, err
+	}
+	config := reduce.Config{Workers: 1} // a driver's passes may share state
+	if wrong != nil {
+		config.Test = func(_ context.Context, output trial.IR) (trial.Outcome, error) {
+			switch result, err := t.read(output); {
+			case err != nil:
+				return trial.Outcome{Ending: trial.Abstained, Messages: err.Error()}, nil
+			case wrong(result):
+				return trial.Outcome{Ending: trial.Ending{How: trial.Failed, Words: "found the result wrong"}}, nil
+			}
+			return trial.Outcome{Ending: succeeded}, nil
+		}
+	}
+	result, err := reduce.Reduce(ctx, subject, config)
+	var none *reduce.NoFailure
+	if errors.As(err, &none) && none.Messages != "" {
+		err = fmt.Errorf("%w: %s", err, trial.Shorten(none.Messages))
+	}
+	if result == nil {
+		return nil, err
+	}
+	reduced := &Reduced{Failure: result.Failure}
+	if result.Guilty >= 0 {
+		reduced.Guilty = result.Pipeline.Steps()[result.Guilty].String()
+	}
+	var parseErr error
+	reduced.Pipeline, parseErr = t.parse(result.Pipeline)
+	return reduced, cmp.Or(err, parseErr)
+}

@@ -1,0 +1,126 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+)
+
+// Analysis is something that passes compute from an operation of type IR, such as a
+// dominator tree. Make one with [NewAnalysis].
+//
+// A run keeps each result until a pass changes that operation, one around it or one
+// inside it, and does not call [Analysis.Preserve]. Operations are told apart with ==,
+// so IR should be a pointer.
+type Analysis[IR, Result any] struct{ analysis }
+
+type analysis struct {
+	typ     reflect.Type
+	compute func(ctx context.Context, ir any) (any, error)
+}
+
+// NewAnalysis returns the analysis that compute makes. That function must not change the
+// IR, and may ask for other analyses.
+func NewAnalysis[IR, Result any](compute func(ctx context.Context, ir IR) (Result, error)) *Analysis[IR, Result] {
+	a := &Analysis[IR, Result]{}
+	if compute != nil {
+		a.typ = reflect.TypeFor[IR]()
+		a.compute = func(ctx context.Context, ir any) (any, error) { return compute(ctx, as[IR](ir)) }
+	}
+	return a
+}
+
+var errNoAnalysis = errors.New("the analysis has no function from NewAnalysis")
+
+// Of returns the result for an operation, which the caller must not change unless it
+// preserves the analysis. ctx is that of a pass; with any other, nothing is kept.
+func (a *Analysis[IR, Result]) Of(ctx context.Context, ir IR) (Result, error) {
+	if a == nil || a.compute == nil {
+		return as[Result](nil), errNoAnalysis
+	}
+	result, err := a.of(ctx, ir)
+	return as[Result](result), err
+}
+
+// Preserve says that the results of a are still right after the pass that got ctx.
+func (a *Analysis[IR, Result]) Preserve(ctx context.Context) {
+	if pass := activityOf(ctx); a != nil {
+		pass.update(func() { pass.preserved = append(pass.preserved, &a.analysis) })
+	}
+}
+
+// SharedBy has a computed once before each anchor of an operation, such as "func", for
+// the nearest IR around that anchor. All passes inside get that result, whatever they
+// change. Under [Parallel], only such an analysis may look at what is around the anchor.
+func (a *Analysis[IR, Result]) SharedBy(operation string) Declaration {
+	return forNested("SharedBy", operation, func(k *kind) error {
+		if a == nil || a.compute == nil {
+			return errNoAnalysis
+		}
+		k.shares = append(k.shares, &a.analysis)
+		return nil
+	})
+}
+
+// sharedResult is an analysis of an operation around an anchor, from before that began.
+type sharedResult struct {
+	analysis *analysis
+	of       *visit
+	result   any
+}
+
+// share computes what the operations of a kind inside parent share.
+func (x *execution) share(ctx context.Context, k *kind, parent *visit) (shared []sharedResult, err error) {
+	for _, a := range k.shares {
+		of := parent
+		for of != nil && of.kind.typ != a.typ {
+			of = of.parent
+		}
+		if of == nil {
+			return nil, fmt.Errorf("it is for %v, and there is none around `%s`", a.typ, k.name)
+		}
+		var result any
+		err = guard(func() error {
+			result, err = a.of((&activity{execution: x, at: parent}).context(ctx), of.ir)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		shared = append(shared, sharedResult{a, of, result})
+	}
+	return shared, nil
+}
+
+func (a *analysis) of(ctx context.Context, ir any) (any, error) {
+	pass := activityOf(ctx)
+	if pass == nil || !hasIdentity(ir) {
+		return a.compute(ctx, ir)
+	}
+	var owner, parallel *visit
+	for v := pass.at; v != nil && owner == nil; v = v.parent {
+		for _, shared := range v.shared {
+			if shared.analysis == a && shared.of.is(ir) {
+				return shared.result, nil
+			}
+		}
+		if v.is(ir) {
+			owner = v
+		} else if v.apart {
+			parallel = v
+		}
+	}
+	if owner != nil && parallel != nil {
+		return nil, fmt.Errorf("other passes may be changing the `%s` that an analysis is asked of; declare the analysis with SharedBy(%q)",
+			owner.kind.name, parallel.kind.name)
+	}
+	if result, kept := pass.analyses.get(ir, a); kept {
+		return result, nil
+	}
+	result, err := a.compute(ctx, ir)
+	if err == nil {
+		pass.analyses.put(ir, owner, a, result)
+	}
+	return result, err
+}

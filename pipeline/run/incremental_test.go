@@ -1,0 +1,122 @@
+package run_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/cache"
+	"github.com/pipeopt/pipeopt/pipeline/run"
+)
+
+// A function's signature is its name, which no pass changes.
+func addSignature(calls *atomic.Int32) func(context.Context, *op) (bool, error) {
+	return func(_ context.Context, f *op) (bool, error) {
+		calls.Add(1)
+		if f.callee != nil {
+			f.value += len(f.callee.name)
+		}
+		return f.callee != nil, nil
+	}
+}
+
+func newMemo() run.Memo[*op] {
+	return run.Memo[*op]{
+		Cache:  must(cache.Open(cache.Options{Memory: 1 << 20, MemoryOnly: true})),
+		Encode: func(f *op) ([]byte, error) { return []byte(strconv.Itoa(f.value)), nil },
+		Decode: func(data []byte, f *op) (err error) {
+			f.value, err = strconv.Atoi(string(data))
+			return err
+		},
+		Reads: func(_ context.Context, f *op) ([]pipeline.KeyPart, error) {
+			if f.callee == nil {
+				return nil, nil
+			}
+			return []pipeline.KeyPart{pipeline.Part("callee", f.callee.name)}, nil
+		},
+	}
+}
+
+func TestIncrementalEqualsCold(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var coldCalls, warmCalls atomic.Int32
+	cold := newTree(addSignature(&coldCalls))
+	memo := newMemo()
+	warm := newTree(addSignature(&warmCalls), run.Incremental("func", memo), run.Parallel("func"))
+	memo.Verify = true
+	verifying := newTree(addSignature(new(atomic.Int32)), run.Incremental("func", memo))
+
+	const size = 12
+	var values, nameLengths, callees [size]int
+	program := func() *op {
+		ir := file(values[:]...)
+		for i, f := range ir.inside {
+			f.name += strings.Repeat("x", nameLengths[i])
+			if callees[i] > 0 {
+				f.callee = ir.inside[callees[i]]
+			}
+		}
+		return ir
+	}
+	specs := []string{"func(probe,halve)", "func(halve,probe)", "repeat{body=func(halve)},func(probe)",
+		"func(repeat{body=probe,halve max=2})", "func(repeat{body=probe,halve max=3})"}
+	for range 500 {
+		[]*[size]int{&values, &nameLengths, &callees}[random.IntN(3)][random.IntN(size)] = random.IntN(size)
+		spec := specs[random.IntN(len(specs))]
+		want, got := program(), program()
+		if err := errors.Join(cold.run(spec, want), warm.run(spec, got), verifying.run(spec, program())); err != nil || got.String() != want.String() {
+			t.Fatalf("%s gives %s (%v), but %s when cold", spec, got, err, want)
+		}
+	}
+	if warmCalls.Load()*4 > coldCalls.Load() {
+		t.Errorf("%d of %d passes ran", warmCalls.Load(), coldCalls.Load())
+	}
+}
+
+func TestVerifyModeFindsWhatTheMemoLacks(t *testing.T) {
+	ir := file(1, 1)
+	ir.inside[1].callee = ir.inside[0]
+	memo := newMemo()
+	memo.Verify = true
+	memo.Reads = func(context.Context, *op) ([]pipeline.KeyPart, error) { return nil, nil }
+	expectText(t, newTree(addSignature(new(atomic.Int32)), run.Incremental("func", memo)).run("func(probe)", ir), "on func `f1`: the passes give another result")
+
+	memo.Decode = func(_ []byte, f *op) error {
+		f.value = 0
+		return nil
+	}
+	expectText(t, newTree(nil, run.Incremental("func", memo)).run("func(halve)", file(4)), "what Decode makes")
+
+	memo.Reads = nil
+	_, err := run.New[*op]("file", run.NestIn("file", "func", holding("func")), run.Incremental("func", memo))
+	expectText(t, err, "needs Reads")
+}
+
+func TestPassThatReportsIsNotSkipped(t *testing.T) {
+	reports := 0
+	r := newTree(func(ctx context.Context, _ *op) (bool, error) {
+		return false, run.InOrder(ctx, func() error {
+			reports++
+			return nil
+		})
+	}, run.Incremental("func", newMemo()))
+	if err := r.run("func(repeat{body=probe})", file(1, 1, 1)); err != nil || reports != 3 {
+		t.Errorf("%d reports (%v)", reports, err)
+	}
+}
+
+// The key and the bytes of a stored result must stay, or users' results would be lost or misread.
+func TestStoredFormat(t *testing.T) {
+	memo := newMemo()
+	r := newTree(nil, run.Incremental("func", memo))
+	key := must(must(must(pipeline.NewRegistry(r)).Parse("func(halve)")).Key(pipeline.BytesPart("pipeopt incremental 1", []byte("8"))))
+	ir := file(8)
+	err := errors.Join(memo.Cache.Put(context.Background(), key, []byte("\x0399")), r.run("func(halve)", ir))
+	expectText(t, fmt.Sprint(err, ir), "<nil> top=0[f0=99]")
+}
