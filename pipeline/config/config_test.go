@@ -25,7 +25,7 @@ func TestLayersOverrideInAnyOrder(t *testing.T) {
 	}{
 		{"", config.Origin{Layer: config.LayerDefault}},
 		{"count=2 sizes=2,2 ?repeated-option", config.Origin{Layer: config.LayerConfig, Place: "<json>:1:3"}},
-		{"count=3 sizes=3", config.Origin{Layer: config.LayerEnv, Place: "$T_COUNT"}},
+		{"count=3 sizes=3 ?repeated-option", config.Origin{Layer: config.LayerEnv, Place: "$T_COUNT"}},
 		{"count=4 sizes=4,4 ?repeated-option ?overridden ?overridden", config.Origin{Layer: config.LayerSettings, Place: "<settings>:1:19"}},
 		{"count=5 sizes=5,5,5 ?repeated-option ?overridden ?overridden", config.Origin{Layer: config.LayerFlag, Place: "--count"}},
 	} {

@@ -58,7 +58,7 @@ func TestNoVerdictWithoutAControl(t *testing.T) {
 		{"expand -- opt-22 -O1 -O2", "1", "Cannot specify multiple -O#"},
 		{"reduce -- mlir-opt-22 a.mlir -p 'builtin.module(cse,func.func())'", "1", "asked to read the command"},
 		{"reduce --test ./typo.sh -- mlir-opt-22 a.mlir --cse", "2", "the test cannot be started"},
-		{"reduce --test no-such-program|false -- mlir-opt-22 a.mlir --cse", "2", "the test cannot be started"},
+		{"reduce --test 'no-such-program | false' -- mlir-opt-22 a.mlir --cse", "2", "the test cannot be started"},
 		{"reduce --test ./notes.txt -- mlir-opt-22 a.mlir --cse", "2", "the test cannot be started"},
 		{"reduce --test 'grep (' -- mlir-opt-22 a.mlir --cse", "2", "the shell cannot read"},
 		{"reduce --test 'grep -q affine.for && exit 125; exit 1' -- mlir-opt-22 a.mlir --lower-affine", "0", "No pass is shown to be guilty"},
