@@ -12,6 +12,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
+
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
@@ -49,23 +52,27 @@ func (c Compiler[Root]) open(p *pipeline.Pipeline, input string) (*inProcess[Roo
 		return nil, trial.Case{}, err
 	}
 	t := &inProcess[Root]{c, registry}
-	subject := trial.Case{Compiler: t, Input: trial.Text(input)}
+	tree, err := t.treeOf(p.Expand())
+	return t, trial.Case{Compiler: t, Pipeline: tree, Input: trial.Text(input)}, err
+}
+
+// treeOf returns a pipeline as trials take it.
+func (t *inProcess[Root]) treeOf(p *pipeline.Pipeline) (passtree.Pipeline, error) {
 	if len(p.Steps()) == 0 {
-		return t, subject, nil
+		return passtree.Pipeline{}, nil
 	}
-	text, err := p.Expand().Text()
+	text, err := p.Text()
 	if err == nil {
-		_, err = registry.Parse(text) // or each trial would fail, and a pass be blamed
+		_, err = t.registry.Parse(text) // or each trial would fail, and a pass be blamed
 	}
 	if err != nil {
-		return nil, subject, err
+		return passtree.Pipeline{}, err
 	}
 	nodes, err := passtree.Parse(syntax.GrammarOf(pipeline.Registry{}), text)
-	subject.Pipeline.Nodes = nodes
-	if len(nodes) == 1 && nodes[0].Anchor && nodes[0].Name == model.LayoutOf(model.TableOf(registry)).Root() {
-		subject.Pipeline = passtree.Pipeline{Root: nodes[0].Name, Nodes: nodes[0].Children}
+	if len(nodes) == 1 && nodes[0].Anchor && nodes[0].Name == model.LayoutOf(model.TableOf(t.registry)).Root() {
+		return passtree.Pipeline{Root: nodes[0].Name, Nodes: nodes[0].Children}, err
 	}
-	return t, subject, err
+	return passtree.Pipeline{Nodes: nodes}, err
 }
 
 func (t *inProcess[Root]) parse(p passtree.Pipeline) (*pipeline.Pipeline, error) {
@@ -96,6 +103,7 @@ func (t *inProcess[Root]) Try(ctx context.Context, p passtree.Pipeline, in trial
 var (
 	succeeded = trial.Ending{How: trial.Succeeded, Words: "succeeded"}
 	failed    = trial.Ending{How: trial.Failed, Words: "returned an error"}
+	brokeIR   = trial.Ending{How: trial.Failed, Words: "left IR that its verifier refuses"}
 	panicked  = trial.Ending{How: trial.Crashed, Words: "panicked"}
 	refused   = trial.Ending{How: trial.Failed, Words: "did not take its input"}
 )
@@ -122,7 +130,10 @@ func (t *inProcess[Root]) runOn(ctx context.Context, p passtree.Pipeline, ir Roo
 	case errors.As(err, &failure):
 		// The operation stands apart, as its position may change while the failure is the same.
 		outcome.Ending = failed
-		outcome.Messages = fmt.Sprintf("error: `%s`: %v\non %s\n%s", failure.Step.Name(), failure.Err, failure.Operation, failure.Stack)
+		if invalid := (*diag.Error)(nil); errors.As(err, &invalid) && invalid.Diagnostics[0].Code == report.BrokenIR {
+			outcome.Ending = brokeIR
+		}
+		outcome.Messages = fmt.Sprintf("error: %s: %v\non %s\n%s", failure.Step.Name(), failure.Err, failure.Operation, failure.Stack)
 		if failure.Stack != nil {
 			outcome.Ending = panicked
 		}

@@ -11,7 +11,7 @@ import (
 func TestReduceToAWrongResult(t *testing.T) {
 	compiler, passes := calculator("sum(add,double,add{n=-20},add)")
 	small, err := debug.Reduce(context.Background(), compiler, passes, "3", func(s *sum) bool { return s.value < 0 })
-	if err != nil || small.Pipeline.String() != "sum(add{n=-20})" || small.Guilty != "add{n=-20}" {
+	if err != nil || small.Pipeline.String() != "sum(add{n=-20})" || small.Guilty != "sum(add{n=-20})" {
 		t.Errorf("got %+v (%v)", small, err)
 	}
 }
@@ -46,5 +46,13 @@ func TestReportAsTableAndPage(t *testing.T) {
 	}
 	if !strings.Contains(page.String(), "divide by zero") {
 		t.Error("the page lacks the panic")
+	}
+}
+
+func TestReduceShrinksTheBodyOfAPass(t *testing.T) {
+	compiler, passes := calculator("repeat{body=double,invert,add,double}")
+	small, err := debug.Reduce(context.Background(), compiler, passes, "0", nil)
+	if err != nil || small.Pipeline.String() != "repeat{body=invert}" {
+		t.Errorf("got %+v (%v)", small, err)
 	}
 }

@@ -27,6 +27,7 @@ func calculator(spec string) (debug.Compiler[*sum], *pipeline.Pipeline) {
 			s.value += o.N.Get()
 			return nil
 		}),
+		run.FixedPoint(pipeline.MustDefine[run.FixedPointOptions](pipeline.Info{Name: "repeat"}, nil)),
 		run.Simple(double, func(s *sum) { s.value *= 2 }),
 		run.Simple(invert, func(s *sum) { s.value = 100 / s.value }),
 	)

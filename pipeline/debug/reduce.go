@@ -5,6 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
 	"github.com/pipeopt/pipeopt/internal/trial"
@@ -32,7 +36,7 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 	if err != nil {
 		return nil, err
 	}
-	config := reduce.Config{Workers: 1} // a driver's passes may share state
+	config := reduce.Config{Workers: 1, Simplify: t.withoutOneHeldPass} // a driver's passes may share state
 	if wrong != nil {
 		config.Test = func(_ context.Context, output trial.IR) (trial.Outcome, error) {
 			switch result, err := t.read(output); {
@@ -53,10 +57,35 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 		return nil, err
 	}
 	reduced := &Reduced{Failure: result.Failure}
-	if result.Guilty >= 0 {
-		reduced.Guilty = result.Pipeline.Steps()[result.Guilty].String()
-	}
 	var parseErr error
 	reduced.Pipeline, parseErr = t.parse(result.Pipeline)
+	if passes := slices.Collect(reduced.Pipeline.Passes()); 0 <= result.Guilty && result.Guilty < len(passes) {
+		anchors := passes[result.Guilty].Anchors()
+		text, _ := passes[result.Guilty].Text() // it was parsed from text
+		reduced.Guilty = strings.Join(append(anchors, text), "(") + strings.Repeat(")", len(anchors))
+	}
 	return reduced, cmp.Or(err, parseErr)
+}
+
+// withoutOneHeldPass returns each pipeline that lacks one of the passes in p's options.
+func (t *inProcess[Root]) withoutOneHeldPass(p passtree.Pipeline) (smaller []passtree.Pipeline) {
+	whole, err := t.parse(p)
+	for unwanted, passes := 0, 1; err == nil && unwanted < passes; unwanted++ {
+		passes = 0
+		edited, err := whole.Rewrite(func(step pipeline.Step) []pipeline.Element {
+			if step.Kind() != pipeline.KindAnchor {
+				if passes++; passes-1 == unwanted {
+					return nil
+				}
+			}
+			return []pipeline.Element{step}
+		})
+		if err != nil {
+			continue
+		}
+		if tree, err := t.treeOf(edited); err == nil && len(tree.Steps()) == len(p.Steps()) {
+			smaller = append(smaller, tree)
+		}
+	}
+	return smaller
 }

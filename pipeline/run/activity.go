@@ -80,6 +80,17 @@ func Count(ctx context.Context, name string, n int) {
 	})
 }
 
+// Around returns the nearest operation of a kind, such as "module", around that of the pass
+// that got ctx. It is for IR whose operations do not know their parents.
+func Around[IR any](ctx context.Context, operation string) (ir IR, found bool) {
+	if a := activityOf(ctx); a != nil {
+		if outer := a.at.parent.nearest(operation); outer != nil {
+			ir, found = outer.ir.(IR)
+		}
+	}
+	return ir, found
+}
+
 // Subpipeline runs a pipeline from within a pass, with the same runner and hooks. It takes
 // the context that the pass got, and is meant for options that hold a pipeline. If one of
 // its passes changes the IR, the calling pass counts as having done so.

@@ -50,17 +50,27 @@ func (a *Analysis[IR, Result]) Preserve(ctx context.Context) {
 	}
 }
 
-// SharedBy has a computed once before each anchor of an operation, such as "func", for
-// the nearest IR around that anchor. All passes inside get that result, whatever they
-// change. Under [Parallel], only such an analysis may look at what is around the anchor.
-func (a *Analysis[IR, Result]) SharedBy(operation string) Declaration {
-	return forNested("SharedBy", operation, func(k *kind) error {
-		if a == nil || a.compute == nil {
+// Shared has a computed for one operation, such as "module", before each anchor of another,
+// such as "func". All passes under that anchor get that result, whatever they change. Under
+// [Parallel], only such an analysis may look at what is around the anchor.
+func (a *Analysis[IR, Result]) Shared(of, among string) Declaration {
+	return forNested("Shared", among, func(l *layout, k *kind) error {
+		switch outer := l.byName[of]; {
+		case a == nil || a.compute == nil:
 			return errNoAnalysis
+		case outer == nil || outer.typ != a.typ || outer.route(func(inner *kind) bool { return inner == k }) == nil:
+			return fmt.Errorf("the shared analysis needs `%s` to be an operation of type %v around `%s`", of, a.typ, among)
+		default:
+			k.shares = append(k.shares, sharing{&a.analysis, outer})
+			return nil
 		}
-		k.shares = append(k.shares, &a.analysis)
-		return nil
 	})
+}
+
+// sharing is an analysis of the nearest operation of a kind.
+type sharing struct {
+	analysis *analysis
+	of       *kind
 }
 
 // sharedResult is an analysis of an operation around an anchor, from before that began.
@@ -72,13 +82,10 @@ type sharedResult struct {
 
 // share computes what the operations of a kind inside parent share.
 func (x *execution) share(ctx context.Context, k *kind, parent *visit) (shared []sharedResult, err error) {
-	for _, a := range k.shares {
-		of := parent
-		for of != nil && of.kind.typ != a.typ {
-			of = of.parent
-		}
+	for _, s := range k.shares {
+		a, of := s.analysis, parent.nearest(s.of.name)
 		if of == nil {
-			return nil, fmt.Errorf("it is for %v, and there is none around `%s`", a.typ, k.name)
+			continue
 		}
 		var result any
 		err = guard(func() error {
@@ -112,8 +119,8 @@ func (a *analysis) of(ctx context.Context, ir any) (any, error) {
 		}
 	}
 	if owner != nil && parallel != nil {
-		return nil, fmt.Errorf("other passes may be changing the `%s` that an analysis is asked of; declare the analysis with SharedBy(%q)",
-			owner.kind.name, parallel.kind.name)
+		return nil, fmt.Errorf("other passes may be changing the `%s` that an analysis is asked of; declare the analysis with Shared(%q, %q)",
+			owner.kind.name, owner.kind.name, parallel.kind.name)
 	}
 	if result, kept := pass.analyses.get(ir, a); kept {
 		return result, nil

@@ -90,14 +90,14 @@ func TestNoAnalysisIsEverStale(t *testing.T) {
 
 func TestParallelPassesGetOnlySharedAnalysesOfWhatIsAround(t *testing.T) {
 	sum := run.NewAnalysis(func(_ context.Context, o *op) (int, error) { return o.sum(), nil })
-	var ir *op
 	takeSum := func(ctx context.Context, o *op) (changed bool, err error) {
-		o.value, err = sum.Of(ctx, ir)
+		around, _ := run.Around[*op](ctx, "file")
+		o.value, err = sum.Of(ctx, around)
 		return true, err
 	}
-	ir = file(1, 2)
-	expectText(t, newTree(takeSum, run.Parallel("func")).run("func(probe)", ir), `SharedBy("func")`)
-	for _, more := range [][]run.Declaration{{sum.SharedBy("func")}, {sum.SharedBy("func"), run.Parallel("func")}} {
+	ir := file(1, 2)
+	expectText(t, newTree(takeSum, run.Parallel("func")).run("func(probe)", ir), `Shared("file", "func")`)
+	for _, more := range [][]run.Declaration{{sum.Shared("file", "func")}, {sum.Shared("file", "func"), run.Parallel("func")}} {
 		ir = file(1, 2)
 		expectText(t, fmt.Sprint(newTree(takeSum, more...).run("func(probe),func(probe)", ir), ir), "<nil> top=0[f0=6 f1=6]")
 	}

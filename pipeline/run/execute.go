@@ -133,6 +133,7 @@ func (x *execution) pass(ctx context.Context, t *task, at *visit) (bool, error) 
 	if changed || event.Err != nil {
 		x.analyses.drop(at, a.preserved)
 	}
+	event.changedItself = changed
 	event.Changed = changed || a.nestedChanged
 	if len(x.hooks) > 0 {
 		elapsed := time.Since(started)

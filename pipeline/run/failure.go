@@ -49,13 +49,15 @@ func (e *panicError) Unwrap() error {
 	return err
 }
 
-// guard turns a panic into an error.
+// catch, if it is deferred, turns a panic into an error.
+func catch(err *error) {
+	if value := recover(); value != nil {
+		*err = &panicError{value, debug.Stack()}
+	}
+}
+
 func guard(do func() error) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = &panicError{value, debug.Stack()}
-		}
-	}()
+	defer catch(&err)
 	return do()
 }
 

@@ -49,6 +49,7 @@ func (f *Flags) Hooks() Hooks {
 	h := Hooks{Concurrent: true, EveryPass: prints}
 	var timer Timer
 	if f.TimePasses {
+		h.reused = timer.addReuse
 		h.end = func() error { return f.write(timer.String()) }
 	}
 	h.After = func(ctx context.Context, e Event) error {
@@ -57,7 +58,7 @@ func (f *Flags) Hooks() Hooks {
 			err = timer.add(ctx, e)
 		}
 		// The IR of a pass that failed may be in no state to be printed.
-		if err != nil || e.Err != nil || !f.PrintAfterAll && (!f.PrintAfterChange || !e.Changed) {
+		if err != nil || e.Err != nil || !f.PrintAfterAll && (!f.PrintAfterChange || !e.changedItself) {
 			return err
 		}
 		text := "// after " + e.Step.Name() + e.at.on() + "\n" + strings.TrimSuffix(e.at.text(), "\n") + "\n"

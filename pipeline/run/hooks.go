@@ -21,7 +21,8 @@ type Event struct {
 	Changed bool           // the pass, or one that it ran, may have changed the IR
 	Counts  map[string]int // what the pass gave to [Count]
 
-	at *visit
+	at            *visit
+	changedItself bool
 }
 
 // Hooks are called around each pass. Either may be nil, and an error from one ends the run.
@@ -35,7 +36,8 @@ type Hooks struct {
 	// EveryPass turns [Incremental] off, which skips the hooks with their passes.
 	EveryPass bool
 
-	end func() error // called when the run is over
+	reused func(ctx context.Context, operation string) // called for each that skips its passes
+	end    func() error                                // called when the run is over
 }
 
 func (h Hooks) needsSerialRun() bool { return !h.Concurrent && (h.Before != nil || h.After != nil) }

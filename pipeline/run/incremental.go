@@ -2,6 +2,7 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,8 @@ type Memo[IR any] struct {
 	Reads func(ctx context.Context, ir IR) ([]pipeline.KeyPart, error)
 
 	// Verify runs the passes even where there is a result, and fails if they give another.
-	// That shows something that Reads or Encode lacks.
+	// That shows something that Reads lacks. It also tries Decode. It compares encoded
+	// bytes, so it cannot see what Encode leaves out.
 	Verify bool
 }
 
@@ -44,7 +46,7 @@ type Memo[IR any] struct {
 //
 // The passes must change nothing but their own operation.
 func Incremental[IR any](operation string, m Memo[IR]) Declaration {
-	return forNested("Incremental", operation, func(k *kind) error {
+	return forNested("Incremental", operation, func(_ *layout, k *kind) error {
 		switch {
 		case k.typ != reflect.TypeFor[IR]():
 			return fmt.Errorf("the memo is for %v, but `%s` is %v", reflect.TypeFor[IR](), operation, k.typ)
@@ -53,17 +55,31 @@ func Incremental[IR any](operation string, m Memo[IR]) Declaration {
 		case m.Reads == nil:
 			return fmt.Errorf("the memo of `%s` needs Reads, to say what else its passes read; that may return no part", operation)
 		}
-		k.memo = &memo{
-			Cache: m.Cache, Verify: m.Verify,
-			Encode: func(ir any) ([]byte, error) { return m.Encode(as[IR](ir)) },
-			Decode: func(data []byte, into any) error { return m.Decode(data, as[IR](into)) },
-			Reads:  func(ctx context.Context, ir any) ([]pipeline.KeyPart, error) { return m.Reads(ctx, as[IR](ir)) },
-		}
+		k.memo = untyped(m)
 		return nil
 	})
 }
 
 type memo = Memo[any]
+
+// untyped also turns the panics of m's functions into errors.
+func untyped[IR any](m Memo[IR]) *memo {
+	return &memo{
+		Cache: m.Cache, Verify: m.Verify,
+		Encode: func(ir any) (data []byte, err error) {
+			defer catch(&err)
+			return m.Encode(as[IR](ir))
+		},
+		Decode: func(data []byte, into any) (err error) {
+			defer catch(&err)
+			return m.Decode(data, as[IR](into))
+		},
+		Reads: func(ctx context.Context, ir any) (parts []pipeline.KeyPart, err error) {
+			defer catch(&err)
+			return m.Reads(ctx, as[IR](ir))
+		},
+	}
+}
 
 // operationPart names the part with the operation's bytes. Its number is that of the format
 // of a stored result: one byte of these bits, and then the operation if it is another.
@@ -100,6 +116,11 @@ func (x *execution) runOrReuse(ctx context.Context, t *task, at *visit) (bool, e
 				return true, failed(err)
 			}
 		}
+		for _, h := range x.hooks {
+			if h.reused != nil {
+				h.reused(ctx, at.kind.name)
+			}
+		}
 		return stored[0]&saidChanged != 0, nil
 	}
 
@@ -119,7 +140,7 @@ func (x *execution) runOrReuse(ctx context.Context, t *task, at *visit) (bool, e
 	}
 	if err == nil && m.Verify {
 		x.analyses.drop(at, nil) // they may point into what decoding replaces
-		err = checkDecoding(m, at.ir, after)
+		err = checkDecoding(m, at.ir, before, bytes.Clone(after))
 	}
 	if err != nil {
 		return changed, failed(err)
@@ -155,15 +176,15 @@ func resultOf(changed bool, before, after []byte) []byte {
 	return result
 }
 
-// checkDecoding makes sure that a hit would leave the operation as the passes have.
-func checkDecoding(m *memo, ir any, encoded []byte) error {
-	want := bytes.Clone(encoded)
-	if err := m.Decode(bytes.Clone(want), ir); err != nil {
-		return err
+// checkDecoding makes the operation each of the encoded ones in turn, as a hit would.
+func checkDecoding(m *memo, ir any, encoded ...[]byte) error {
+	for _, want := range encoded {
+		if err := m.Decode(bytes.Clone(want), ir); err != nil {
+			return err
+		}
+		if got, err := m.Encode(ir); err != nil || !bytes.Equal(got, want) {
+			return cmp.Or(err, errors.New("what Decode makes of an operation is not what was encoded"))
+		}
 	}
-	got, err := m.Encode(ir)
-	if err == nil && !bytes.Equal(got, want) {
-		err = errors.New("what Decode makes of an operation is not what was encoded")
-	}
-	return err
+	return nil
 }

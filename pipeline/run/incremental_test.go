@@ -87,11 +87,11 @@ func TestVerifyModeFindsWhatTheMemoLacks(t *testing.T) {
 	memo.Reads = func(context.Context, *op) ([]pipeline.KeyPart, error) { return nil, nil }
 	expectText(t, newTree(addSignature(new(atomic.Int32)), run.Incremental("func", memo)).run("func(probe)", ir), "on func `f1`: the passes give another result")
 
-	memo.Decode = func(_ []byte, f *op) error {
-		f.value = 0
-		return nil
-	}
+	memo.Decode = func([]byte, *op) error { return nil }
 	expectText(t, newTree(nil, run.Incremental("func", memo)).run("func(halve)", file(4)), "what Decode makes")
+
+	memo.Encode = func(*op) ([]byte, error) { panic("in Encode") }
+	expectText(t, newTree(nil, run.Incremental("func", memo)).run("func(halve)", file(4)), "failed on func `f0`: panic: in Encode")
 
 	memo.Reads = nil
 	_, err := run.New[*op]("file", run.NestIn("file", "func", holding("func")), run.Incremental("func", memo))
@@ -117,6 +117,8 @@ func TestStoredFormat(t *testing.T) {
 	r := newTree(nil, run.Incremental("func", memo))
 	key := must(must(must(pipeline.NewRegistry(r)).Parse("func(halve)")).Key(pipeline.BytesPart("pipeopt incremental 1", []byte("8"))))
 	ir := file(8)
-	err := errors.Join(memo.Cache.Put(context.Background(), key, []byte("\x0399")), r.run("func(halve)", ir))
+	var timer run.Timer
+	err := errors.Join(memo.Cache.Put(context.Background(), key, []byte("\x0399")), r.run("func(halve)", ir, timer.Hooks()))
+	expectText(t, &timer, "1  (func from the cache)")
 	expectText(t, fmt.Sprint(err, ir), "<nil> top=0[f0=99]")
 }

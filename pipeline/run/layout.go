@@ -40,7 +40,7 @@ type kind struct {
 	nameOf, textOf func(ir any) string
 	verify         func(ir any) error
 	parallel       bool
-	shares         []*analysis
+	shares         []sharing
 	memo           *memo
 
 	verifiesInside bool // some operation inside it has a verifier
@@ -96,12 +96,12 @@ func forType[IR any](declaration string, set func(*kind)) Declaration {
 }
 
 // forNested returns a declaration that sets something for the anchors of one operation.
-func forNested(declaration, operation string, set func(*kind) error) Declaration {
+func forNested(declaration, operation string, set func(*layout, *kind) error) Declaration {
 	return setting(func(l *layout) error {
 		if !slices.ContainsFunc(l.nestings, func(n nesting) bool { return n.child.name == operation }) {
 			return fmt.Errorf("%s is given %q, which is no operation that Nest declares", declaration, operation)
 		}
-		return set(l.byName[operation])
+		return set(l, l.byName[operation])
 	})
 }
 

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"sync"
 
@@ -15,7 +16,7 @@ import (
 // The error is the one that a serial run gives, though later operations may have been
 // changed too. To print in the order of a serial run, use [InOrder].
 func Parallel(operation string) Declaration {
-	return forNested("Parallel", operation, func(k *kind) error {
+	return forNested("Parallel", operation, func(_ *layout, k *kind) error {
 		k.parallel = true
 		return nil
 	})
@@ -30,12 +31,22 @@ func InOrder(ctx context.Context, report func() error) error {
 	if report == nil {
 		return nil
 	}
-	if a := activityOf(ctx); a != nil {
-		for v := a.at; v != nil; v = v.parent {
-			v.spoke.Store(true)
-		}
+	a := activityOf(ctx)
+	if a == nil || a.task == nil {
+		return inOrder(ctx, report)
 	}
-	return inOrder(ctx, report)
+	for v := a.at; v != nil; v = v.parent {
+		v.spoke.Store(true)
+	}
+	if ctx.Value(laneKey{}) == nil {
+		return report()
+	}
+	return inOrder(ctx, func() error {
+		if err := guard(report); err != nil { // too late for the pass to return it
+			return a.passFailed(ctx, a.task, a.at, err)
+		}
+		return nil
+	})
 }
 
 func inOrder(ctx context.Context, report func() error) error {
@@ -100,6 +111,9 @@ func inParallel(ctx context.Context, n int, do func(ctx context.Context, index i
 		}
 		return nil
 	})
+	if escaped, is := first.(*panicError); is { //nolint:errorlint // one that is wrapped is a pass's failure
+		panic(fmt.Sprintf("%v\n\n%s", escaped.value, escaped.stack)) // as a hook's would in a serial run
+	}
 	return first
 }
 

@@ -26,6 +26,9 @@ func TestParallelRunEndsAsASerialOne(t *testing.T) {
 				note := o.String()
 				err := run.InOrder(ctx, func() error {
 					out.WriteString("note " + note + "\n")
+					if strings.HasSuffix(note, "=66") {
+						return errBroken
+					}
 					return nil
 				})
 				if o.value == 7 {
@@ -38,7 +41,9 @@ func TestParallelRunEndsAsASerialOne(t *testing.T) {
 				f.inside = []*op{{kind: "loop", name: "a", value: f.value + 8}, {kind: "loop", name: "b", value: 2}}
 			}
 			err := r.run("func(probe,loop(probe),halve,probe)", ir, (&run.Flags{PrintAfterAll: true, Output: &out}).Hooks())
-			return fmt.Sprint(&out, err)
+			// The reproducer of a report that fails later may be a shorter one.
+			text, _, _ := strings.Cut(fmt.Sprint(&out, err), "; the pipeline up to here")
+			return text
 		}
 		if serial, parallel := transcript(), transcript(run.Parallel("func"), run.Parallel("loop")); serial != parallel {
 			t.Fatalf("in parallel:\n%s\nserially:\n%s", parallel, serial)

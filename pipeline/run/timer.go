@@ -32,29 +32,36 @@ func (t *Timer) Hooks() Hooks {
 	if t == nil {
 		return Hooks{}
 	}
-	return Hooks{After: t.add, Concurrent: true}
+	return Hooks{After: t.add, Concurrent: true, reused: t.addReuse}
 }
 
 func (t *Timer) add(ctx context.Context, e Event) error {
 	return inOrder(ctx, func() error { // so that the rows have the same order in every run
-		t.record(e)
+		t.record(e.Step.Name(), e)
 		return nil
 	})
 }
 
-func (t *Timer) record(e Event) {
+func (t *Timer) addReuse(ctx context.Context, operation string) {
+	_ = inOrder(ctx, func() error { // whose only error is that of this function
+		t.record("("+operation+" from the cache)", Event{})
+		return nil
+	})
+}
+
+func (t *Timer) record(name string, e Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	i := slices.IndexFunc(t.passes, func(row timing) bool { return row.pass == e.Step.Name() })
+	i := slices.IndexFunc(t.passes, func(row timing) bool { return row.pass == name })
 	if i < 0 {
 		i = len(t.passes)
-		t.passes = append(t.passes, timing{pass: e.Step.Name(), counts: map[string]int{}})
+		t.passes = append(t.passes, timing{pass: name, counts: map[string]int{}})
 	}
 	t.passes[i].runs++
 	t.passes[i].elapsed += e.Own
 	t.total += e.Own
-	for name, n := range e.Counts {
-		t.passes[i].counts[name] += n
+	for statistic, n := range e.Counts {
+		t.passes[i].counts[statistic] += n
 	}
 }
 

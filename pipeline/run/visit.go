@@ -74,3 +74,11 @@ func hasIdentity(ir any) bool { return ir != nil && reflect.ValueOf(ir).Comparab
 
 // is reports whether the visit is of that very operation.
 func (v *visit) is(ir any) bool { return hasIdentity(ir) && v.ir == ir }
+
+// nearest returns v or the closest visit around it of an operation with that name, or nil.
+func (v *visit) nearest(operation string) *visit {
+	for v != nil && v.kind.name != operation {
+		v = v.parent
+	}
+	return v
+}

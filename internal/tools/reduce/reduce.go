@@ -25,6 +25,9 @@ type Config struct {
 	Match   *regexp.Regexp // must match what the tool prints or, with a Test, what that prints
 	Workers int            // 0 for one on each processor
 
+	// Simplify, if not nil, returns further pipelines that are a little smaller than one.
+	Simplify func(passtree.Pipeline) []passtree.Pipeline
+
 	SteadyHint string           // what may make the tool do the same each time
 	Progress   func(passes int) // with the length of the best pipeline so far
 }
@@ -79,7 +82,7 @@ func Reduce(ctx context.Context, c trial.Case, config Config) (*Result, error) {
 	}
 
 	s := &shrinker{
-		judge: r.judge, expand: r.expand, workers: r.Workers,
+		judge: r.judge, expand: r.expand, simplify: r.Simplify, workers: r.Workers,
 		best: c.Pipeline, verdicts: map[string]verdict{c.Pipeline.String(): bad},
 	}
 	s.changed = func() { r.progress(s.best) }

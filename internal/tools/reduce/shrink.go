@@ -19,10 +19,11 @@ const (
 
 // shrinker makes a pipeline smaller while a judge finds it bad. It knows no tool.
 type shrinker struct {
-	judge   func(context.Context, passtree.Pipeline) (verdict, error)
-	expand  func(context.Context, passtree.Pipeline) (passtree.Pipeline, error)
-	workers int
-	changed func() // called after each round of trials
+	judge    func(context.Context, passtree.Pipeline) (verdict, error)
+	expand   func(context.Context, passtree.Pipeline) (passtree.Pipeline, error)
+	simplify func(passtree.Pipeline) []passtree.Pipeline // optional
+	workers  int
+	changed  func() // called after each round of trials
 
 	best     passtree.Pipeline  // always bad
 	verdicts map[string]verdict // by text, so that no trial is repeated
@@ -65,6 +66,11 @@ func (s *shrinker) removeAll(ctx context.Context) error {
 		}
 		if err := s.removeDetails(ctx); err != nil {
 			return err
+		}
+		if s.simplify != nil {
+			if _, err := s.adoptFirst(ctx, s.simplify(s.best)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
