@@ -19,7 +19,7 @@ const cachedPasses = "--pass-pipeline=builtin.module(func.func(affine-loop-tile{
 // prepareCaches builds pipeopt, and points it and ccache at folders in scratch.
 func prepareCaches(scratch string) (pipeopt string) {
 	pipeopt = filepath.Join(scratch, "pipeopt")
-	run("", "go", "-C", "..", "build", "-o", pipeopt, "./cmd/pipeopt")
+	runProgram("", "go", "-C", "..", "build", "-o", pipeopt, "./cmd/pipeopt")
 	check(os.Setenv("PIPEOPT_CACHE_DIR", filepath.Join(scratch, "cache")))
 	check(os.Setenv("PIPEOPT_REMOTE", ""))
 	check(os.Setenv("CCACHE_DIR", filepath.Join(scratch, "ccache")))
@@ -54,7 +54,7 @@ func compareCaches(scratch string) {
 		add(&hits, pipeopt, compile("hit.mlir")...)
 		add(&ccacheHits, "ccache", ccache...)
 	}
-	if stats := run("", pipeopt, "cache", "stats", "--json"); !strings.Contains(stats, fmt.Sprintf(`"hits": %d,`, rounds-1)) {
+	if stats := runProgram("", pipeopt, "cache", "stats", "--json"); !strings.Contains(stats, fmt.Sprintf(`"hits": %d,`, rounds-1)) {
 		log.Fatalf("the hits were not hits:\n%s", stats)
 	}
 	compare("pipeopt run, a hit", median(hits), "mlir-opt-22", median(alone))
@@ -72,7 +72,7 @@ func stressCache(scratch string) {
 // stand-in that needs none, since the peak that the system reports includes the tool's.
 func passLargeOutput(scratch, pipeopt string) {
 	tool := filepath.Join(scratch, "large-opt")
-	run(`#include <stdio.h>
+	runProgram(`#include <stdio.h>
 		int main(int n, char **v) {
 			FILE *out = n > 3 ? fopen(v[3], "w") : stdout;
 			static long block[512];
@@ -101,7 +101,7 @@ func passLargeOutput(scratch, pipeopt string) {
 			peakKiB := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 			fmt.Printf("1 GiB to %s, a %s: %d MiB, %v\n", where, verdict, peakKiB>>10, time.Since(start).Round(time.Millisecond))
 		}
-		run("", pipeopt, "cache", "clear")
+		runProgram("", pipeopt, "cache", "clear")
 	}
 }
 
@@ -161,7 +161,7 @@ func buildProject(scratch, pipeopt string) {
 		if outputs() != want {
 			log.Fatalf("%s: the outputs differ from the uncached ones", name)
 		}
-		stats := strings.Join(strings.Fields(run("", pipeopt, "cache", "stats"))[2:], " ")
+		stats := strings.Join(strings.Fields(runProgram("", pipeopt, "cache", "stats"))[2:], " ")
 		fmt.Printf("%s: %v, %d kills, all outputs equal; so far %s\n", name, took.Round(time.Millisecond), killed, stats)
 		return took
 	}
@@ -172,7 +172,7 @@ func buildProject(scratch, pipeopt string) {
 	check(os.Rename(dir, moved))
 	dir = moved
 	build("moved to another folder", 0, 0)
-	run("", pipeopt, "cache", "clear")
+	runProgram("", pipeopt, "cache", "clear")
 	build("cold and killed", kills, 3*cold/kills)
 	build("warm and killed", kills, 3*warm/kills)
 	build("warm after that", 0, 0)

@@ -12,7 +12,7 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-func run(input, program string, args ...string) string {
+func runProgram(input, program string, args ...string) string {
 	cmd := exec.Command(program, args...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), os.Stderr
 	return strings.TrimSpace(string(must(cmd.Output())))
@@ -21,8 +21,8 @@ func run(input, program string, args ...string) string {
 func textToKey(spec string) { sink = must(must(registry.Parse(spec)).Key()).Sum64() }
 
 func compareWithMLIR(scratch string, specs []string) {
-	peer, lib := filepath.Join(scratch, "mlirpeer"), run("", "llvm-config-22", "--libdir")
-	run("", "g++", "-O2", "-std=c++17", "-fno-rtti", "-I"+run("", "llvm-config-22", "--includedir"), "peer/mlirpeer.cpp",
+	peer, lib := filepath.Join(scratch, "mlirpeer"), runProgram("", "llvm-config-22", "--libdir")
+	runProgram("", "g++", "-O2", "-std=c++17", "-fno-rtti", "-I"+runProgram("", "llvm-config-22", "--includedir"), "peer/mlirpeer.cpp",
 		"-o", peer, "-L"+lib, "-lMLIR", "-lLLVM", "-Wl,-rpath,"+lib)
 	for _, spec := range specs {
 		options, isOptions := strings.CutPrefix(spec, "options:")
@@ -30,7 +30,7 @@ func compareWithMLIR(scratch string, specs []string) {
 		var theirPrint, theirWhole, first, later, whole []time.Duration
 		for range 5 {
 			var parse, all time.Duration
-			must(fmt.Sscan(run(spec, peer), &parse, &all))
+			must(fmt.Sscan(runProgram(spec, peer), &parse, &all))
 			theirPrint, theirWhole = append(theirPrint, all-parse), append(theirWhole, all)
 			if isOptions {
 				whole = append(whole, perCall(func() { textToHash("pipeline{" + options + "}") }))

@@ -11,7 +11,7 @@ import (
 
 func compareProcesses(scratch, spec string) {
 	pipeopt := filepath.Join(scratch, "pipeopt")
-	run("", "go", "-C", "..", "build", "-o", pipeopt, "./cmd/pipeopt")
+	runProgram("", "go", "-C", "..", "build", "-o", pipeopt, "./cmd/pipeopt")
 	var ours, theirs []time.Duration
 	var peakKiB int64
 	for range 51 {
