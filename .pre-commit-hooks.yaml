@@ -7,6 +7,7 @@
 - id: pipeopt-fix
   name: pipeopt check --fix
   description: Make the certain mends in the pass pipelines of the project, and report the rest.
-  entry: pipeopt check --fix .
+  entry: pipeopt check --fix --force-exclude --
   language: golang
-  pass_filenames: false
+  types: [text]
+  require_serial: true

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -39,12 +40,13 @@ func (a *app) catalogImportCommand() *cobra.Command {
 TOOL is built on mlir-opt, or is LLVM's opt. What cannot be learnt is reported and marked unknown.
 
 With --tablegen, read the project's .td files through llvm-tblgen instead, and add their
-passes to those of --base. That needs no build. The catalog is marked incomplete.
+passes to those of --base. That needs no build. With --sources, read its C++ too.
+A name that the catalog lacks is then an error, and otherwise only a warning.
 
 No probe can see that an option names an input file, holds a pipeline or asks the host.
 Upstream's options get those marks; add them to the file for your own.`,
 		Example: `  pipeopt catalog import build/bin/my-opt -o my-opt.json
-  pipeopt catalog import --tablegen . --program my-opt -o my-opt.json
+  pipeopt catalog import --tablegen . --sources . --program my-opt -o my-opt.json
   pipeopt check --catalog my-opt.json test/`,
 		Args: c.checkArguments,
 		RunE: c.run,
@@ -84,7 +86,13 @@ func (c *catalogImport) run(cmd *cobra.Command, args []string) error {
 	for _, problem := range result.Problems {
 		c.Show(problem)
 	}
-	return c.Output(c.file, result.Encode(true))
+	if err := c.Output(c.file, result.Encode(true)); err != nil {
+		return err
+	}
+	pipelines := len(slices.DeleteFunc(slices.Clone(result.Entries), func(e *model.Entry) bool { return !e.Pipeline }))
+	c.Stderr.Printf("The catalog has %s and %s.\n",
+		console.Count(len(result.Entries)-pipelines, "pass", "passes"), console.Count(pipelines, "pipeline", "pipelines"))
+	return nil
 }
 
 func (c *catalogImport) loadMarks() error {

@@ -30,6 +30,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}}
 	a.Selected = a.selected
 	a.CommandKey = a.commandKey
+	a.Import, a.Trier, a.WithHelp = importFor, a.trier, withToolHelp
 	root := a.rootCommand(args)
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	return a.Finish(root.Execute())

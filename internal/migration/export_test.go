@@ -3,7 +3,6 @@ package migration
 // The tables, for the tests that hold them against catalogs and tools.
 var (
 	Migrations      = migrations
-	AllJobChanges   = jobChanges
 	ChangedDefaults = changedDefaults
 )
 

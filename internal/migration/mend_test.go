@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,11 +42,6 @@ var mends = []mend{
 	{17, 19, "blocks", "canonicalize{region-simplify=0}", "canonicalize{region-simplify=disabled}", "canonicalize"},
 	{17, 19, "dim", "finalize-memref-to-llvm{use-opaque-pointers}", "finalize-memref-to-llvm", "cse"},
 	{17, 19, "branch", "convert-func-to-llvm{use-opaque-pointers=1 index-bitwidth=32}", "convert-func-to-llvm{index-bitwidth=32}", "cse"},
-	{19, 20, "half", "math-legalize-to-f32", "math-extend-to-supported-types", "cse"},
-	{
-		19, 20, "branch", "convert-func-to-llvm,reconcile-unrealized-casts",
-		"convert-func-to-llvm,convert-arith-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts", "convert-func-to-llvm,reconcile-unrealized-casts",
-	},
 	{20, 21, "recompute", fusion + "{fusion-maximal})", fusion + "{maximal})", fusion + ")"},
 	{20, 21, "recompute", fusion + "{fusion-compute-tolerance=9})", fusion + "{compute-tolerance=9})", fusion + ")"},
 	{
@@ -54,7 +50,6 @@ var mends = []mend{
 	},
 	{20, 21, "loop", "func.func(affine-data-copy-generate)", "func.func(affine-data-copy-generate{generate-dma=true})", "func.func(affine-data-copy-generate)"},
 	{20, 21, "gpu", "rocdl-attach-target{O=3}", "rocdl-attach-target{abi=500 O=3}", "rocdl-attach-target{O=3}"},
-	{21, 22, "gpu", "nvvm-attach-target{}", "nvvm-attach-target{features=+ptx60}", "nvvm-attach-target"},
 	{21, 22, "sharded", "func.func(mesh-spmdization)", "func.func(shard-partition)", "cse"},
 	{21, 22, "rank", "convert-mesh-to-mpi", "convert-shard-to-mpi", "cse"},
 	{21, 22, "depthwise", "linalg-named-op-conversion", "simplify-depthwise-conv", "cse"},
@@ -87,7 +82,7 @@ func fix(t *testing.T, from, to int, name, text string) (string, []diag.Diagnost
 	lint.New(lint.Config{
 		Grammar: syntax.GrammarOf(pipeline.Registry{}),
 		Shelf:   builtin.Shelf(),
-		Release: *builtIn(max(to, 19)),
+		Release: *builtIn(to),
 		From:    builtIn(from),
 		Mend: func(m lint.Mended) (bool, error) {
 			text = string(m.After)
@@ -100,13 +95,23 @@ func fix(t *testing.T, from, to int, name, text string) (string, []diag.Diagnost
 	return text, left
 }
 
-func compile(t *testing.T, release int, input string, args ...string) string {
+func start(t *testing.T, release int, input string, args ...string) process.Result {
 	t.Helper()
 	result, err := process.Run(context.Background(), process.Command{
 		Path: testenv.MLIROpt(t, release), Args: args, Dir: t.TempDir(), Stdin: strings.NewReader(input), Timeout: time.Minute,
+		Env: process.NoBacktrace(),
 	})
-	if err != nil || !result.OK() {
-		t.Fatalf("release %d with %q: %v\n%s\n%s", release, args, err, result.Stderr, input)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func compile(t *testing.T, release int, input string, args ...string) string {
+	t.Helper()
+	result := start(t, release, input, args...)
+	if !result.OK() {
+		t.Fatalf("release %d with %q:\n%s\n%s", release, args, result.Stderr, input)
 	}
 	return string(result.Stdout)
 }
@@ -118,11 +123,12 @@ func respell(release int, ir string) string {
 		17: {"ptr<f32>", "ptr"},
 		19: {` attributes {llvm.data_layout = ""}`, ""},
 		21: {"#rocdl.target<O = 3>", `#rocdl.target<O = 3, abi = "500">`},
-		22: {"mesh.mesh", "shard.grid", "mesh.", "shard.", "[#nvvm.target]", `[#nvvm.target<features = "+ptx60">]`},
+		22: {"mesh.mesh", "shard.grid", "mesh.", "shard."},
 	}[release]...).Replace(ir)
 }
 
-func TestMendedTextGivesTheNewToolTheOldResult(t *testing.T) {
+func readInputs(t *testing.T) map[string]string {
+	t.Helper()
 	archive, err := txtar.ParseFile("testdata/inputs.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -131,6 +137,11 @@ func TestMendedTextGivesTheNewToolTheOldResult(t *testing.T) {
 	for _, file := range archive.Files {
 		inputs[file.Name] = string(file.Data)
 	}
+	return inputs
+}
+
+func TestMendedTextGivesTheNewToolTheOldResult(t *testing.T) {
+	inputs := readInputs(t)
 	for _, m := range mends {
 		t.Run(m.old, func(t *testing.T) {
 			t.Parallel()
@@ -167,11 +178,6 @@ func TestEveryAutomaticMendIsTried(t *testing.T) {
 			t.Errorf("no case tries %+v", row)
 		}
 	}
-	for _, job := range migration.AllJobChanges {
-		if job.CertainBefore != "" && !tried(job.Last, []string{job.Pass, job.CertainBefore}, strings.Join(job.Add, ",")) {
-			t.Errorf("no case tries %+v", job)
-		}
-	}
 	for changed, certain := range migration.ChangedDefaults {
 		if certain && !tried(0, []string{changed.Pass}, changed.Option+"=") {
 			t.Errorf("no case tries the default of %v", changed)
@@ -182,8 +188,6 @@ func TestEveryAutomaticMendIsTried(t *testing.T) {
 func TestMendsOfFlags(t *testing.T) {
 	for old, want := range map[string]string{
 		"--affine-loop-fusion=fusion-maximal --mesh-spmdization": "--affine-loop-fusion=maximal --shard-partition",
-		"-convert-func-to-llvm -reconcile-unrealized-casts":      "-convert-func-to-llvm -convert-arith-to-llvm -convert-cf-to-llvm -reconcile-unrealized-casts",
-		"--nvvm-attach-target":                                   "--nvvm-attach-target=features=+ptx60",
 		"--rocdl-attach-target='O=3'":                            "--rocdl-attach-target='abi=500 O=3'",
 	} {
 		if got, _ := fix(t, 19, 22, "a.mlir", "// RUN: mlir-opt %s "+old+"\n"); got != "// RUN: mlir-opt %s "+want+"\n" {
@@ -201,16 +205,62 @@ func TestWhatIsNotCertainIsOnlyReported(t *testing.T) {
 		"convert-func-to-llvm": "add `convert-arith-to-llvm` and `convert-cf-to-llvm`",
 		"convert-func-to-llvm{index-bitwidth=32},reconcile-unrealized-casts": "add `convert-arith-to-llvm`",
 		"finalize-memref-to-llvm{use-opaque-pointers=0}":                     "typed pointers are gone",
-		"func-bufferize":                   "`one-shot-bufferize`",
-		"tensor-bufferize":                 "`one-shot-bufferize`",
-		"func.func(buffer-deallocation)":   "`buffer-deallocation-pipeline`",
-		"arith-int-narrowing":              "`arith-int-range-narrowing` takes its place",
-		"spv.module(cse)":                  "`spirv.module`",
-		`symbol-privatize{exclude="g, f"}`: "treat quotes, braces and white space in a value differently",
+		"convert-func-to-llvm,reconcile-unrealized-casts":                    "add `convert-arith-to-llvm`",
+		"nvvm-attach-target{chip=sm_80}":                                     "`features=+ptx60`",
+		"math-legalize-to-f32":                                               "`f80` and `f128`",
+		"convert-vector-to-llvm":                                             "add `convert-ub-to-llvm`",
+		"gpu.module(convert-gpu-to-llvm-spv)":                                "`use-64bit-index`",
+		"tosa-validate{profile=bi}":                                          "`pro_int`",
+		"scf-bufferize":                                                      "function-boundary-type-conversion=identity-layout-map",
+		"func-bufferize":                                                     "`one-shot-bufferize{",
+		"tensor-bufferize":                                                   "`one-shot-bufferize{",
+		"func.func(buffer-deallocation)":                                     "`buffer-deallocation-pipeline`",
+		"arith-int-narrowing":                                                "`arith-int-range-narrowing` takes its place",
+		"spv.module(cse)":                                                    "`spirv.module`",
+		`symbol-privatize{exclude="g, f"}`:                                   "treat quotes, braces and white space in a value differently",
 	} {
 		got, left := fix(t, 19, 22, "a.pipeline", inModule(old))
 		if got != inModule(old) || len(left) == 0 || !strings.Contains(left[0].Hint, hint) {
 			t.Errorf("%s becomes %s, with %v", old, got, left)
 		}
+	}
+}
+
+// opsIn returns the names of the operations in generic IR, in order.
+func opsIn(release int, ir []byte) string {
+	return strings.Join(regexp.MustCompile(`"[a-z_]+\.[\w.]+"\(`).FindAllString(respell(release, string(ir)), -1), " ")
+}
+
+// Where the old tool takes a kind of IR, the mended text must do the same to it. A release may
+// change a pass in other ways, so only whether it works and whether it acts are compared.
+func TestMendsHoldOnEveryKindOfIR(t *testing.T) {
+	testenv.Lengthy(t)
+	for name, input := range readInputs(t) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			run := func(release int, input, passes string) process.Result {
+				return start(t, release, input, "--mlir-print-op-generic", "--pass-pipeline="+inModule(passes))
+			}
+			unchanged := map[int]process.Result{}
+			for _, release := range []int{16, 17, 19, 20, 21, 22} {
+				unchanged[release] = run(release, respell(release, input), "")
+			}
+			for _, m := range mends {
+				if !unchanged[m.from].OK() || !unchanged[m.to].OK() {
+					continue
+				}
+				before := run(m.from, respell(m.from, input), m.old)
+				if !before.OK() {
+					continue
+				}
+				after := run(m.to, respell(m.to, input), m.want)
+				acts := func(release int, result process.Result) bool {
+					return opsIn(release, result.Stdout) != opsIn(release, unchanged[release].Stdout)
+				}
+				if !after.OK() || acts(m.from, before) != acts(m.to, after) {
+					t.Errorf("%s gives\n%s\nbut %s gives\n%s%s", m.old, before.Stdout, m.want, after.Stdout, after.Stderr)
+				}
+			}
+		})
 	}
 }

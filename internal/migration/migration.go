@@ -20,7 +20,9 @@ type Migration struct {
 
 	// New is the name of the pass or option that takes the place of the old one. With
 	// a `=`, it is a whole option that takes the place of the old name and value.
-	New  string
+	New string
+	// With holds options for the pass New, which `check --verify` tries.
+	With string
 	Drop bool // the option can simply be left out
 
 	// Certain says that New or Drop gives the same code, as a test with both tools shows.
@@ -45,6 +47,8 @@ func (m Migration) Hint() string {
 		steps = append(steps, "remove it")
 	case m.New != m.NewName():
 		steps = append(steps, "write "+printable.Quote(m.New))
+	case m.With != "":
+		steps = append(steps, "write `"+m.New+"{"+m.With+"}`")
 	case m.New != "" && m.Certain:
 		steps = append(steps, "its new name is "+printable.Quote(m.New))
 	case m.New != "":
@@ -75,20 +79,23 @@ func Retired(pass, option, value string, release int) (Migration, bool) {
 func RenamedAnchor(name string) string { return renamedAnchors[name] }
 
 // JobChange says that a pass keeps its name, but leaves a part of its work to others.
+// Whether that matters depends on the IR, so no mend for it is certain.
 type JobChange struct {
 	Last int // the last release that we have seen do the work
 	Pass string
 	Work string // what it no longer does, to follow "no longer"
 
-	// Add lists the passes that do the work now. There is nothing to add if the pipeline
-	// has all of them, or one of Instead, or if the pass is given the option Unless.
+	// Add lists the passes that do the work now, after Pass or else Before it. There is
+	// nothing to add if the pipeline has all of them, or one of Instead.
 	Add     []string
+	Before  bool
 	Instead []string
-	Unless  string
-
-	// CertainBefore, if not empty, names a pass. Where that comes later in the pipeline,
-	// the passes of Add straight after Pass give the same code, as a test shows.
-	CertainBefore string
+	// Option, if Add is empty, has the pass do the work itself.
+	Option string
+	// Unless is an option that shows that the user has made a choice.
+	Unless string
+	// Unseen says that the dialects of the output do not show whether the work was needed.
+	Unseen bool
 }
 
 // JobChanges returns those that lie between two releases.
@@ -111,4 +118,9 @@ func ReleaseOf(table model.Table) int {
 		}
 	}
 	return 0
+}
+
+// JobIsUnseen reports whether a pass can leave work undone and still give the same dialects.
+func JobIsUnseen(pass string) bool {
+	return slices.ContainsFunc(jobChanges, func(c JobChange) bool { return c.Pass == pass && c.Unseen })
 }

@@ -7,13 +7,14 @@ import "slices"
 // against the catalogs, and every certain one against both tools.
 
 const (
-	oneShot = "run `one-shot-bufferize` once in place of all the `*-bufferize` passes, " +
-		"with `bufferize-function-boundaries` to cover functions, and check the result"
-	toBinary     = "attach a target with `nvvm-attach-target` or `rocdl-attach-target`, then run `gpu-module-to-binary`"
-	tosaTarget   = "run `tosa-attach-target` first, and give it the "
-	noSuccessor  = "nothing takes its place"
-	testsOnly    = "it is left only in builds with the test passes"
-	checkOptions = "check its options and the result"
+	oneShot = "it takes the place of all the `*-bufferize` passes, so run it once, on the module, and check the result"
+	// Without the second option, the arguments of functions get strided layouts.
+	oneShotOptions = "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
+	toBinary       = "attach a target with `nvvm-attach-target` or `rocdl-attach-target`, then run `gpu-module-to-binary`"
+	tosaTarget     = "run `tosa-attach-target` first, and give it the "
+	noSuccessor    = "nothing takes its place"
+	testsOnly      = "it is left only in builds with the test passes"
+	checkOptions   = "check its options and the result"
 )
 
 // migrations has the rows for one value of an option before the row for all others.
@@ -25,18 +26,18 @@ var migrations = slices.Concat([]Migration{
 	{Last: 16, Pass: "linalg-fold-unit-extent-dims", Option: "fold-one-trip-loops-only", Advice: "the pass always folds unit dimensions too"},
 
 	{Last: 17, Pass: "allocate-arm-sme-tiles", Advice: "`convert-arm-sme-to-llvm` allocates the tiles"},
-	{Last: 17, Pass: "arith-bufferize", Advice: oneShot},
-	{Last: 17, Pass: "bufferization-bufferize", Advice: oneShot},
+	{Last: 17, Pass: "arith-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
+	{Last: 17, Pass: "bufferization-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
 	{Last: 17, Pass: "convert-linalg-to-llvm", Advice: "lower Linalg with a pass such as `convert-linalg-to-loops`"},
 	{Last: 17, Pass: "gpu-to-cubin", Advice: toBinary},
 	{Last: 17, Pass: "gpu-to-hsaco", Advice: toBinary},
-	{Last: 17, Pass: "linalg-bufferize", Advice: oneShot},
+	{Last: 17, Pass: "linalg-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
 	{Last: 17, Pass: "llvm-type-consistency", Advice: noSuccessor},
 	{Last: 17, Pass: "post-sparsification-rewrite", New: "lower-sparse-ops-to-foreach", Advice: "`lower-sparse-foreach-to-scf` does the rest"},
-	{Last: 17, Pass: "shape-bufferize", Advice: oneShot},
+	{Last: 17, Pass: "shape-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
 	{Last: 17, Pass: "sparse-compiler", New: "sparsifier", Advice: checkOptions},
-	{Last: 17, Pass: "tensor-bufferize", Advice: oneShot},
-	{Last: 17, Pass: "vector-bufferize", Advice: oneShot},
+	{Last: 17, Pass: "tensor-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
+	{Last: 17, Pass: "vector-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
 	{Last: 17, Pass: "canonicalize", Option: "region-simplify", Value: "true", New: "region-simplify=aggressive", Certain: true},
 	{Last: 17, Pass: "canonicalize", Option: "region-simplify", Value: "false", New: "region-simplify=disabled", Certain: true},
 	{Last: 17, Pass: "convert-arith-to-spirv", Option: "enable-fast-math", Advice: "the `fastmath` flags of each operation decide"},
@@ -54,12 +55,12 @@ var migrations = slices.Concat([]Migration{
 
 	{Last: 19, Pass: "arith-int-narrowing", New: "arith-int-range-narrowing", Advice: "it narrows by an analysis of ranges, so check the result"},
 	{Last: 19, Pass: "convert-gpu-launch-to-vulkan-launch", Advice: "lower the launch with `gpu-module-to-binary` and `gpu-to-llvm`"},
-	{Last: 19, Pass: "finalizing-bufferize", Advice: oneShot},
-	{Last: 19, Pass: "func-bufferize", Advice: oneShot},
+	{Last: 19, Pass: "finalizing-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
+	{Last: 19, Pass: "func-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
 	{Last: 19, Pass: "launch-func-to-vulkan", Advice: "lower the launch with `gpu-module-to-binary` and `gpu-to-llvm`"},
-	{Last: 19, Pass: "math-legalize-to-f32", New: "math-extend-to-supported-types", Certain: true},
+	{Last: 19, Pass: "math-legalize-to-f32", New: "math-extend-to-supported-types", Advice: "it fails on `f80` and `f128` unless `extra-types` lists them"},
 	{Last: 19, Pass: "openacc-legalize-data", New: "openacc-legalize-data-values", Advice: "it covers data constructs too, unless `apply-to-acc-data-construct=false`"},
-	{Last: 19, Pass: "scf-bufferize", Advice: oneShot},
+	{Last: 19, Pass: "scf-bufferize", New: "one-shot-bufferize", With: oneShotOptions, Advice: oneShot},
 	{Last: 19, Pass: "convert-gpu-to-llvm-spv", Option: "index-bitwidth", Advice: "`use-64bit-index` chooses between 32 and 64 bits"},
 
 	{Last: 20, Pass: "buffer-deallocation", Advice: "run `buffer-deallocation-pipeline` on the module, on IR that frees no buffer yet, and check the result"},
@@ -79,7 +80,7 @@ var migrations = slices.Concat([]Migration{
 	{Last: 21, Pass: "convert-vector-to-llvm", Option: "vector-transpose-lowering", Value: "flat", New: "vector-transpose-lowering=llvmintr", Certain: true},
 	{Last: 21, Pass: "tosa-validate", Option: "extension", Advice: tosaTarget + "`extensions`"},
 	{Last: 21, Pass: "tosa-validate", Option: "level", Advice: tosaTarget + "`level`"},
-	{Last: 21, Pass: "tosa-validate", Option: "profile", Advice: tosaTarget + "`profiles`"},
+	{Last: 21, Pass: "tosa-validate", Option: "profile", Advice: tosaTarget + "`profiles`, where `bi` is now `pro_int` and `mi` is `pro_fp`"},
 	{Last: 21, Pass: "wrap-emitc-func-in-class", Option: "named-attribute", Advice: noSuccessor},
 },
 	opaquePointers(true, "convert-func-to-llvm", "finalize-memref-to-llvm"),
@@ -113,14 +114,19 @@ var jobChanges = []JobChange{
 		Last: 17, Pass: "one-shot-bufferize", Work: "frees the buffers that it allocates",
 		Add:     []string{"buffer-deallocation-pipeline"},
 		Instead: []string{"buffer-deallocation", "ownership-based-buffer-deallocation"},
-		Unless:  "create-deallocs",
+		Unless:  "create-deallocs", Unseen: true,
 	},
 	{
 		Last: 19, Pass: "convert-func-to-llvm", Work: "lowers the dialects `arith` and `cf`",
-		Add:           []string{"convert-arith-to-llvm", "convert-cf-to-llvm"},
-		Instead:       []string{"convert-to-llvm"},
-		CertainBefore: "reconcile-unrealized-casts",
+		Add:     []string{"convert-arith-to-llvm", "convert-cf-to-llvm"},
+		Instead: []string{"convert-to-llvm"},
 	},
+	{Last: 17, Pass: "convert-vector-to-llvm", Work: "lowers `vector.print` of a vector", Add: []string{"convert-vector-to-scf"}, Before: true},
+	{
+		Last: 20, Pass: "convert-vector-to-llvm", Work: "builds vectors without `ub.poison`",
+		Add: []string{"convert-ub-to-llvm"}, Instead: []string{"convert-to-llvm"},
+	},
+	{Last: 19, Pass: "convert-gpu-to-llvm-spv", Work: "makes an `index` 64 bits wide", Option: "use-64bit-index", Unless: "index-bitwidth", Unseen: true},
 }
 
 // changedDefaults lists the options whose default changed; the catalogs have the values.
@@ -128,7 +134,7 @@ var jobChanges = []JobChange{
 var changedDefaults = map[passOption]bool{
 	{"affine-data-copy-generate", "generate-dma"}: true,
 	{"convert-gpu-to-rocdl", "chipset"}:           false, // what it does for each chipset changed too
-	{"nvvm-attach-target", "features"}:            true,
+	{"nvvm-attach-target", "features"}:            false, // the old version of PTX was raised for a newer chip, and is now refused
 	{"rocdl-attach-target", "abi"}:                true,
 }
 

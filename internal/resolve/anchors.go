@@ -150,6 +150,9 @@ func (r *Resolver) nearestAnchor(name string) string {
 	if renamed := migration.RenamedAnchor(name); renamed != "" {
 		return renamed
 	}
+	if own := r.ownOperationLike(name); own != "" {
+		return own
+	}
 	known := slices.Concat(upstreamAnchors, model.Anchors(r.table))
 	if near := slices.IndexFunc(known, func(op string) bool { return suggest.Distance(name, op, 1) <= 1 }); near >= 0 {
 		return known[near]
@@ -180,6 +183,8 @@ func (r *Resolver) whyNoAnchor(name string) string {
 		return "there is no operation " + quoted
 	case slices.ContainsFunc(upstreamAnchors, func(op string) bool { return strings.HasPrefix(op, prefix) }):
 		return "the dialect `" + dialect + "` has no operation " + quoted + " that passes can run on"
+	case r.ownOperationLike(name) != "":
+		return "the catalog has no operation " + quoted
 	case len(dialects) > 0 && !r.config.AllowUnknown && !slices.Contains(dialects, dialect):
 		return "the catalog's tool has no dialect " + printable.Quote(dialect)
 	case suggest.Distance(name, "func.func", 1) <= 1 || suggest.Distance(name, "builtin.module", 2) <= 2:

@@ -89,7 +89,7 @@ func (r *Resolver) flagPass(f Flag, root string) *model.Node {
 	if entry == nil {
 		return r.unknownFlagPass(e)
 	}
-	if entry.NoFlagForm || entry.Anchor == model.AnyAnchor {
+	if (entry.NoFlagForm || entry.Anchor == model.AnyAnchor) && !r.config.ToolNests {
 		d := r.list.Errorf(f.Name, report.NoFlagForm, "as a flag, `%s` is nested in a way that no pipeline text can say", name)
 		d.Pass = name
 		d.Hint = "write its passes out; the tool's --dump-pass-pipeline shows them"

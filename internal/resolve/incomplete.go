@@ -14,7 +14,8 @@ import (
 // The tool of an incomplete catalog may well have a pass or an option that the
 // catalog lacks, so that is a warning and no error. Such a name is assumed to exist,
 // with options of unknown type. Its key then holds the tool's version and each value
-// as it is spelt, and the marks of the options beside it still apply.
+// as it is spelt, and the marks of the options beside it still apply. A closed catalog
+// knows which names can be such, and any other is an error.
 
 // toolCatalog is a table that describes a tool.
 type toolCatalog interface {
@@ -22,6 +23,8 @@ type toolCatalog interface {
 	Tool() string
 	ValueRules() syntax.Rules
 	Incomplete() bool
+	MayHave(name string, known func() []string) bool
+	Operations() []string
 }
 
 // incompleteCatalog returns the first incomplete catalog in a table, or nil.
@@ -46,7 +49,10 @@ func (r *Resolver) lacks(name string, entry *model.Entry) toolCatalog {
 	if !syntax.IsName(name) || slices.Contains(upstreamAnchors, name) {
 		return nil
 	}
-	return incompleteCatalog(r.table)
+	if catalog := incompleteCatalog(r.table); catalog != nil && catalog.MayHave(name, catalog.Names) {
+		return catalog
+	}
+	return nil
 }
 
 // assumePass warns of a pass that the catalog lacks, and returns an entry for it.
@@ -68,6 +74,9 @@ func (r *Resolver) assumeOptions(entry *model.Entry, e *syntax.Element) *model.E
 		name := r.keyOf(option)
 		// A number is rather a piece of a value that a space has cut off.
 		if entry.Lookup(name) != nil || assumed[name] || !syntax.IsName(name) || strings.Trim(name, "0123456789.") == "" {
+			continue
+		}
+		if entry.Home.Lookup(entry.Name) != nil && !incompleteCatalog(entry.Home).MayHave(name, entry.Names) {
 			continue
 		}
 		assumed[name] = true
@@ -111,4 +120,13 @@ func (r *Resolver) warnLacking(at report.Span, pass, option, what string, known 
 		d.Hint = "did you mean " + printable.Quote(meant) + "?"
 		d.Guess = report.Replace(at, meant)
 	}
+}
+
+// ownOperationLike returns the operation of a project's that name is a slip for, or "".
+func (r *Resolver) ownOperationLike(name string) string {
+	catalog := incompleteCatalog(r.table)
+	if catalog == nil || slices.Contains(catalog.Operations(), name) {
+		return ""
+	}
+	return suggest.Slip(name, catalog.Operations())
 }

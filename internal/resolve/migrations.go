@@ -47,7 +47,7 @@ func (r *Resolver) explainRetiredPass(d *diag.Diagnostic, at report.Span) bool {
 		return false
 	}
 	d.Hint = m.Hint()
-	if m.New != "" {
+	if m.New != "" && m.With == "" {
 		propose(d, report.Replace(at, m.New), m.Certain)
 	}
 	return true

@@ -26,6 +26,8 @@ type Config struct {
 
 	// MoreEdits says that an edit is not the last, so the rules across options must wait.
 	MoreEdits bool
+	// ToolNests says that the nodes are only to be checked, so a flag's nesting need not be known.
+	ToolNests bool
 	// AtShell says that a command reads the text, so that hints may name its flags.
 	AtShell bool
 

@@ -33,6 +33,8 @@ func ExampleLookup() {
 		fmt.Println(name, found)
 	}
 	// Output:
+	// mlir-16 true
+	// mlir-17 true
 	// mlir-19 true
 	// mlir-20 false
 	// mlir-21 false

@@ -11,12 +11,18 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
+//go:generate go run ../../internal/catalog/probe/builtin mlir-opt-16 mlir-16.json
+//go:generate go run ../../internal/catalog/probe/builtin mlir-opt-17 mlir-17.json
 //go:generate go run ../../internal/catalog/probe/builtin mlir-opt-19 mlir-19.json
 //go:generate go run ../../internal/catalog/probe/builtin mlir-opt-20 mlir-20.json
 //go:generate go run ../../internal/catalog/probe/builtin mlir-opt-21 mlir-21.json
 //go:generate go run ../../internal/catalog/probe/builtin mlir-opt-22 mlir-22.json
 
 var (
+	//go:embed mlir-16.json
+	json16 string
+	//go:embed mlir-17.json
+	json17 string
 	//go:embed mlir-19.json
 	json19 string
 	//go:embed mlir-20.json
@@ -26,6 +32,8 @@ var (
 	//go:embed mlir-22.json
 	json22 string
 
+	v16 = lazy(json16)
+	v17 = lazy(json17)
 	v19 = lazy(json19)
 	v20 = lazy(json20)
 	v21 = lazy(json21)
@@ -49,11 +57,17 @@ func V21() *catalog.Catalog { return v21() }
 func V22() *catalog.Catalog { return v22() }
 
 // Names returns the names of the catalogs, oldest first.
-func Names() []string { return []string{"mlir-19", "mlir-20", "mlir-21", "mlir-22"} }
+func Names() []string {
+	return []string{"mlir-16", "mlir-17", "mlir-19", "mlir-20", "mlir-21", "mlir-22"}
+}
 
 // Lookup returns the catalog with a name from [Names].
 func Lookup(name string) (*catalog.Catalog, bool) {
 	switch name {
+	case "mlir-16":
+		return v16(), true
+	case "mlir-17":
+		return v17(), true
 	case "mlir-19":
 		return V19(), true
 	case "mlir-20":

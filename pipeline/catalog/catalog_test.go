@@ -49,7 +49,7 @@ var damaged = []struct{ text, at, want string }{
 	{"{\x00}\x00", "", "NUL bytes"},
 	{`[]`, "[", "this is not a catalog"},
 	{`{"name": "left-pad"}`, "{", "this is not a catalog"},
-	{`{"tool": 7, "future": [], "format": 3}`, "3", "format 3, which is newer than this pipeopt's format 2"},
+	{`{"tool": 7, "future": [], "format": 4}`, "4", "format 4, which is newer than this pipeopt's format 3"},
 	{`{"format": "1", "tool": "t"}`, `"1"`, "must be a whole number"},
 	{`{"format": 0, "tool": "t"}`, "0", "must be a whole number"},
 	{`{"format": 1}`, "{", "lacks the field `tool`"},
@@ -162,7 +162,7 @@ func TestLoadNamesTheFile(t *testing.T) {
 	if _, err := catalog.Load(path); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gives %v", err)
 	}
-	write(t, path, "{\n  \"format\": 3\n}")
+	write(t, path, "{\n  \"format\": 4\n}")
 	if _, err := catalog.Load(path); err == nil || !strings.HasPrefix(err.Error(), path+":2:13: error: ") {
 		t.Errorf("a newer file gives %v", err)
 	}

@@ -122,3 +122,17 @@ func TestRulesThatTheVersionDoesNotImplyEnterTheKey(t *testing.T) {
 		}
 	}
 }
+
+func TestFormat3StaysClosed(t *testing.T) {
+	loaded, err := catalog.Load("testdata/format-3.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for spec, valid := range map[string]bool{
+		"toy.kernel(toy-fuse{depth=2})": true, "toy-by-macro": true, "my-vendor-pass": true, "toy-fuse{deph=2}": false, "toy-other": false,
+	} {
+		if _, err := keyOf(loaded, spec); (err == nil) != valid {
+			t.Errorf("%s gives %v", spec, err)
+		}
+	}
+}

@@ -10,6 +10,8 @@ const (
 	ChangedMeaning Code = "changed-meaning"
 	ChangedNesting Code = "changed-nesting"
 	ChangedJob     Code = "changed-job"
+	NowFails       Code = "now-fails"
+	NowLeaves      Code = "now-leaves"
 	RemovedPass    Code = "removed-pass"
 )
 

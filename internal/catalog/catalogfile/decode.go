@@ -51,9 +51,11 @@ func (d *decoder) knownFormat(root *value) bool {
 }
 
 func (d *decoder) catalog(root *value) *Table {
-	o, _ := d.object(root, "a catalog", "format", "tool", "program", "language", "rules", "incomplete", "dialects", "passes", "pipelines", "flags")
+	o, _ := d.object(root, "a catalog", "format", "tool", "program", "language", "rules", "incomplete", "closed",
+		"dialects", "operations", "passes", "pipelines", "flags", "words")
 	flags := o.toolFlags()
 	t := &Table{header: o.header(), flags: func() map[string]cmdline.Kind { return flags }, aliases: map[string]string{}}
+	t.patterns = slices.DeleteFunc(slices.Clone(t.header.Words), func(word string) bool { return !strings.Contains(word, "*") })
 	d.language = t.header.Language
 	seen := map[string]bool{}
 	for _, list := range []string{"passes", "pipelines"} {
@@ -82,10 +84,14 @@ func (o object) header() Header {
 	h := Header{
 		Program:    o.text("program"),
 		Language:   o.languageName(),
-		Incomplete: o.flag("incomplete"),
+		Incomplete: o.flag("incomplete") || o.flag("closed"),
+		Closed:     o.flag("closed"),
+		Words:      o.words("words", "a name or a pattern", IsWord),
+		Operations: o.words("operations", "the name of an operation", syntax.IsOperation),
 		Dialects:   o.words("dialects", "the name of a dialect", syntax.IsOperation),
 	}
 	slices.Sort(h.Dialects)
+	slices.Sort(h.Words)
 	if tool := o.need("tool", jsontree.String); tool != nil {
 		h.Tool = tool.Text
 		if h.Tool == "" {

@@ -16,10 +16,13 @@ type catalogJSON struct {
 	Language   string            `json:"language,omitempty"`
 	Rules      string            `json:"rules,omitempty"`
 	Incomplete bool              `json:"incomplete,omitempty"`
+	Closed     bool              `json:"closed,omitempty"`
 	Dialects   []string          `json:"dialects"`
+	Operations []string          `json:"operations,omitempty"`
 	Passes     []entryJSON       `json:"passes"`
 	Pipelines  []entryJSON       `json:"pipelines"`
 	Flags      map[string]string `json:"flags"`
+	Words      []string          `json:"words,omitempty"`
 }
 
 type entryJSON struct {
@@ -67,7 +70,10 @@ type optionJSON struct {
 // that two releases diff well. Help sentences are left out unless help is set.
 func (c Contents) Encode(help bool) string {
 	out := catalogJSON{
-		Format:     Format,
+		Format:     plainFormat,
+		Closed:     c.Closed,
+		Operations: slices.Compact(slices.Sorted(slices.Values(c.Operations))),
+		Words:      slices.Compact(slices.Sorted(slices.Values(c.Words))),
 		Tool:       c.Tool,
 		Program:    c.Program,
 		Language:   c.Language,
@@ -76,6 +82,9 @@ func (c Contents) Encode(help bool) string {
 		Passes:     []entryJSON{},
 		Pipelines:  []entryJSON{},
 		Flags:      map[string]string{},
+	}
+	if c.Closed || c.Operations != nil {
+		out.Format = Format
 	}
 	if c.Language != LLVM {
 		out.Rules = c.Rules.String()

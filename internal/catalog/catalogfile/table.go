@@ -12,9 +12,12 @@ import (
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
-// Format is the version of the format that this package writes. It reads all
-// earlier ones too, each of which is a subset of the next.
-const Format = 2
+// Format is the newest version of the format. This package reads all earlier ones too,
+// each of which is a subset of the next.
+const Format = 3
+
+// plainFormat is written for a catalog that has none of the fields of format 3.
+const plainFormat = 2
 
 // MaxSize is the limit of a catalog file. One of upstream MLIR has 0.2 MiB.
 const MaxSize = 8 << 20
@@ -30,6 +33,11 @@ type Header struct {
 	// Incomplete says that the tool may have passes, options and dialects that the
 	// catalog lacks.
 	Incomplete bool
+	// Closed bounds that: any further name of a pass, an option or a flag is among Words.
+	Closed bool
+	Words  []string // sorted; `*` stands for any text
+	// Operations are those of the tool's own that are known, sorted. There may be more.
+	Operations []string
 }
 
 // Contents is what a catalog says.
@@ -45,6 +53,8 @@ type Table struct {
 	flags   func() map[string]cmdline.Kind
 	slots   []*slot           // by name
 	aliases map[string]string // to names
+
+	patterns []string // those of the words that have a `*`
 }
 
 // slot holds an entry, or its JSON until somebody asks for it.

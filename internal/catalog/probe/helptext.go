@@ -35,6 +35,27 @@ func ListedPasses(help string) []trial.Listed {
 	return all
 }
 
+// WithHelp returns a copy of e, for people to read, with the sentences in the text of --help.
+func WithHelp(e *model.Entry, help string) *model.Entry {
+	listed := entriesOf(help)
+	at := slices.IndexFunc(listed, func(other *entry) bool { return other.Name == e.Name })
+	if at < 0 {
+		return e
+	}
+	described, schema := *e, *e.Schema
+	described.Help, described.Schema, schema.Declared = listed[at].Help, &schema, nil
+	for _, f := range e.Declared {
+		own := *f
+		for _, option := range listed[at].options {
+			if option.Name == f.Name {
+				own.Help = option.Help
+			}
+		}
+		schema.Declared = append(schema.Declared, &own)
+	}
+	return &described
+}
+
 // entriesOf reads the list of passes in the text of --help.
 func entriesOf(help string) []*entry {
 	_, rest, _ := strings.Cut(help, passesHeading)

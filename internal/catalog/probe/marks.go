@@ -12,7 +12,7 @@ import (
 // covers every string option of releases 19 and 22.
 func upstreamMarks(pass, option string) *model.Field {
 	switch pass + " " + option {
-	case "gpu-module-to-binary l", "gpu-module-to-binary toolkit",
+	case "gpu-module-to-binary l", "gpu-module-to-binary toolkit", "gpu-to-hsaco rocm-path",
 		"nvvm-attach-target l", "rocdl-attach-target l", "xevm-attach-target l",
 		"transform-preload-library transform-library-paths",
 		"memprof-use profile-filename":
@@ -24,7 +24,8 @@ func upstreamMarks(pass, option string) *model.Field {
 	// These reach a vendor's assembler or compiler, which may take "native" for
 	// the device at hand.
 	case "nvvm-attach-target chip", "rocdl-attach-target chip", "xevm-attach-target chip",
-		"gpu-lower-to-nvvm-pipeline cubin-chip", "gpu-lower-to-xevm-pipeline zebin-chip", "sparsifier gpu-chip":
+		"gpu-lower-to-nvvm-pipeline cubin-chip", "gpu-lower-to-xevm-pipeline zebin-chip", "sparsifier gpu-chip",
+		"gpu-to-hsaco chip", "sparse-compiler gpu-chip":
 		return &model.Field{Host: []string{"native"}}
 	case "gpu-module-to-binary opts", "nvvm-attach-target ptxas-cmd-options", "xevm-attach-target cmd-options",
 		"gpu-lower-to-nvvm-pipeline ptxas-cmd-options", "gpu-lower-to-xevm-pipeline igc-cmd-options":

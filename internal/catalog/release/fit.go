@@ -100,6 +100,9 @@ func (f Fit) Tool(passes model.Table) cmdline.Tool {
 		tool.Family = named
 	}
 	switch {
+	case f.Own && f.Catalog != nil && f.Catalog.Closed():
+		known := sync.OnceValue(tool.Names)
+		tool.MayHave = func(name string) bool { return f.Catalog.MayHave(name, known) }
 	case !f.Own || f.Catalog == nil || f.Catalog.Incomplete():
 		tool.MayHave = cmdline.Any
 	case !f.Exact():

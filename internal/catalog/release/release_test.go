@@ -25,7 +25,7 @@ func TestFor(t *testing.T) {
 		{release.Program{}, nil, builtin.Default + " false"},
 		{release.Program{Name: "mlir-opt"}, nil, "mlir-22 true"},
 		{release.Program{Name: "/usr/bin/mlir-opt-19.exe"}, nil, "mlir-19 true"},
-		{release.Program{Name: "mlir-opt-16"}, nil, "mlir-22 false"},
+		{release.Program{Name: "mlir-opt-18"}, nil, "mlir-22 false"},
 		{release.Program{Name: "iree-opt-19"}, nil, "mlir-22 false"},
 		{release.Program{Name: "opt"}, nil, "llvm-22 true"},
 		{release.Program{Name: "opt-20"}, nil, "llvm-22 false"},

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/syntax"
+
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
@@ -136,4 +138,39 @@ func sameDialect(opsFile, passesFile string) bool {
 		dir = filepath.Dir(dir)
 	}
 	return strings.HasPrefix(absolute(passesFile), dir+string(filepath.Separator))
+}
+
+var (
+	dialectName  = lazy.Regexp(`(?s):\s*Dialect\s*\{.*?\blet\s+name\s*=\s*"(\w+)"`)
+	mnemonicName = lazy.Regexp(`\bdef\s+\w+\s*:\s*\w*Op\w*\s*<\s*(?:\w+\s*,\s*)?"([\w.]+)"`)
+)
+
+// listOperations returns the project's operations, as far as the text of its files shows
+// them. That is enough to notice a misspelt anchor, and llvm-tblgen would take minutes.
+func (im *importer) listOperations() ([]string, error) {
+	dialects, mnemonics := map[string][]string{}, map[string][]string{} // by folder
+	for _, file := range im.files {
+		text, err := textOf(file)
+		if err != nil {
+			return nil, err
+		}
+		dir := filepath.Dir(file)
+		for _, match := range dialectName().FindAllStringSubmatch(text, -1) {
+			dialects[dir] = append(dialects[dir], match[1])
+		}
+		for _, match := range mnemonicName().FindAllStringSubmatch(text, -1) {
+			mnemonics[dir] = append(mnemonics[dir], match[1])
+		}
+	}
+	var names []string
+	for dir, inFolder := range dialects {
+		for _, dialect := range inFolder {
+			for _, mnemonic := range mnemonics[dir] {
+				if name := dialect + "." + mnemonic; syntax.IsOperation(name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names, nil
 }

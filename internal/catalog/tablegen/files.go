@@ -10,8 +10,8 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
-// findFiles returns the files that are named, and the .td files in the folders.
-func findFiles(paths []string) ([]string, error) {
+// findFiles returns the files that are named, and those in the folders that have one of the endings.
+func findFiles(paths []string, endings ...string) ([]string, error) {
 	var files []string
 	for _, root := range paths {
 		info, err := os.Stat(root)
@@ -30,7 +30,7 @@ func findFiles(paths []string) ([]string, error) {
 				return err
 			case entry.IsDir() && path != start && isForeign(path):
 				return filepath.SkipDir
-			case filepath.Ext(path) == ".td" && isRegular(path):
+			case slices.Contains(endings, filepath.Ext(path)) && isRegular(path):
 				files = append(files, path)
 			}
 			return nil

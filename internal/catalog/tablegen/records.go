@@ -23,8 +23,8 @@ type pass struct {
 	Summary     string      `json:"summary"`
 	OptionRefs  []reference `json:"options"`
 
-	options []option
-	file    string
+	options      []option
+	file, record string
 }
 
 // option is a record of the class Option. Type, Default and Flags are C++.
@@ -77,7 +77,7 @@ func (all records) passes(file string) ([]pass, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.file = file
+		p.file, p.record = file, name
 		for _, ref := range p.OptionRefs {
 			o, err := record[option](all, ref.Def)
 			if err != nil {

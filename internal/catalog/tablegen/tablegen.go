@@ -1,6 +1,7 @@
 // Package tablegen makes a catalog from a project's TableGen files, with no build
 // of its tool. The real llvm-tblgen reads them. C++ can declare more than they do,
 // so the catalog is marked incomplete, and a fact that cannot be read is left out.
+// The C++ sources, if they are given too, close the catalog.
 package tablegen
 
 import (
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pipeopt/pipeopt/internal/source/extract"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -24,6 +27,7 @@ import (
 // Config says what to import.
 type Config struct {
 	Paths    []string // .td files, and folders to search for them
+	Sources  []string // C++ files, and folders to search for them
 	Includes []string // folders for `include`, ahead of those that are found
 	Program  string   // the name of the project's tool
 
@@ -37,27 +41,37 @@ type Config struct {
 // importer is the state of one import.
 type importer struct {
 	Config
-	tblgen     tblgen
-	files      []string // all .td files
-	operations []operation
-	problems   []diag.Diagnostic
+	tblgen       tblgen
+	files        []string // all .td files
+	operations   []operation
+	passOfRecord map[string]string
+	sources      []string
+	declared     *extract.Declared // nil without sources
+	problems     []diag.Diagnostic
 }
 
 // Import returns the catalog, with a warning for each thing that could not be read.
 func Import(ctx context.Context, config Config) (*probe.Result, error) {
-	im := &importer{Config: config}
+	im := &importer{Config: config, passOfRecord: map[string]string{}}
 	var err error
-	if im.files, err = findFiles(config.Paths); err != nil {
+	if im.files, err = findFiles(config.Paths, ".td"); err != nil {
 		return nil, err
 	}
-	if im.tblgen, err = findTblgen(config); err != nil {
-		return nil, err
+	if config.Paths != nil {
+		if im.tblgen, err = findTblgen(config); err != nil {
+			return nil, err
+		}
+	}
+	if config.Sources != nil {
+		if err := im.readSources(ctx); err != nil {
+			return nil, err
+		}
 	}
 	passes, err := im.readPasses(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(passes) == 0 {
+	if len(passes) == 0 && (im.declared == nil || im.declared.Registered == nil) {
 		return nil, im.noPasses()
 	}
 	if err := im.readOperations(ctx, passes); err != nil {
@@ -88,6 +102,7 @@ func (im *importer) readPasses(ctx context.Context) (map[string][]pass, error) {
 		}
 		for _, p := range found {
 			passes[p.Argument] = append(passes[p.Argument], p)
+			im.passOfRecord[p.record] = p.Argument
 		}
 	}
 	return passes, nil
@@ -135,6 +150,7 @@ func (im *importer) result(passes map[string][]pass) (*probe.Result, error) {
 	result.Tool = im.version(passes)
 	result.Program = im.Program
 	result.Incomplete = true
+	result.Closed, result.Words = false, nil
 	result.Dialects = nil // a list that lacked one would cause false warnings
 
 	var own []*model.Entry
@@ -152,6 +168,13 @@ func (im *importer) result(passes map[string][]pass) (*probe.Result, error) {
 	result.Entries = own
 	for _, e := range inherited {
 		result.Entries = append(result.Entries, clone(e))
+	}
+	var err error
+	if result.Operations, err = im.listOperations(); err != nil {
+		return nil, err
+	}
+	if im.declared != nil {
+		im.close(&result.Contents)
 	}
 	marks := im.Marks
 	if im.Base != nil {
@@ -199,6 +222,11 @@ func (im *importer) version(passes map[string][]pass) string {
 	for _, declared := range passes {
 		for _, p := range declared {
 			facts = append(facts, p.facts())
+		}
+	}
+	if im.declared != nil {
+		for _, r := range im.declared.Registered {
+			facts = append(facts, fmt.Sprintf("%q", append(im.declared.Options(r.Class), r.Name)))
 		}
 	}
 	slices.Sort(facts)

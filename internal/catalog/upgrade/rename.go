@@ -32,7 +32,7 @@ func match(gone, added []string, retired func(string) (migration.Migration, bool
 	var unexplained []string
 	for _, name := range gone {
 		row, known := retired(name)
-		isRename := row.New != "" && row.New == row.NewName()
+		isRename := row.New != "" && row.New == row.NewName() && row.With == ""
 		if !known || isRename && !slices.Contains(added, row.New) {
 			unexplained = append(unexplained, name)
 			continue

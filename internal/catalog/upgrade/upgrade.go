@@ -3,6 +3,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -68,7 +69,7 @@ func Compare(from, to model.Table) Diff {
 	}
 	for _, job := range migration.JobChanges(migration.ReleaseOf(from), release) {
 		if from.Lookup(job.Pass) != nil && to.Lookup(job.Pass) != nil {
-			d = append(d, Change{Kind: Job, Pass: job.Pass, New: set(job.Add), Advice: "it no longer " + job.Work})
+			d = append(d, Change{Kind: Job, Pass: job.Pass, New: cmp.Or(job.Option, set(job.Add)), Advice: "it no longer " + job.Work})
 		}
 	}
 	slices.SortStableFunc(d, func(a, b Change) int { return strings.Compare(a.Pass, b.Pass) })

@@ -3,8 +3,15 @@
 package commands
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/lint"
+	"github.com/pipeopt/pipeopt/internal/source/project"
 
 	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
@@ -31,6 +38,12 @@ type App struct {
 	// Codes are those that --no-warn takes. It is nil in a program whose own rules
 	// may have any code.
 	Codes []string
+
+	// These are nil in a program that runs no tool.
+	Import func(ctx context.Context, program string, from project.Import) (*catalogfile.Table, error)
+	Trier  func(ctx context.Context) lint.Trier
+	// WithHelp returns an entry with the sentences of the installed tool, if there is one.
+	WithHelp func(ctx context.Context, program string, entry *model.Entry) *model.Entry
 
 	// CommandKey returns the key of a whole command, program first. It is nil in a
 	// program that has no compile cache.

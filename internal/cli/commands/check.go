@@ -6,6 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/signals"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/source/project"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/patch"
@@ -20,6 +24,7 @@ import (
 
 type checkFlags struct {
 	strict, json, showSkipped bool
+	verify, forceExclude      bool
 	fix, diff                 bool
 	format, from              string
 	programs                  []string
@@ -65,6 +70,8 @@ It exits with 1 if there are errors, and with 2 if a file cannot be read.`
 	if a.hasCatalogs() {
 		set.Var(OneValue(&flags.from), "from", "also report what the step from this `CATALOG` changes for these files")
 		FlagsTake(cmd, Catalogs, "from")
+		set.BoolVar(&flags.verify, "verify", false, "run the commands of an upgrade on both tools; with --fix, take the advice that this confirms")
+		set.BoolVar(&flags.forceExclude, "force-exclude", false, "pass over a file that is named, if it would be passed over in its folder")
 	}
 	set.StringArrayVar(&flags.programs, "program", nil, "take the program `NAME` in commands for the compiler too")
 	FlagsTake(cmd, Files, "program")
@@ -109,6 +116,7 @@ type checkResult struct {
 	ok        bool
 	tooFew    bool // fewer were judged than minJudged asks for
 	minJudged float64
+	verifies  bool
 }
 
 func (a *App) check(cmd *cobra.Command, paths []string, flags checkFlags) error {
@@ -120,6 +128,15 @@ func (a *App) check(cmd *cobra.Command, paths []string, flags checkFlags) error 
 		return err
 	}
 	config.SpecFlags = flagsTaking(cmd.Root(), Specs)
+	config.FilterNamed = flags.forceExclude
+	config.Import = func(program string, from project.Import) (*catalogfile.Table, error) {
+		return a.Import(cmd.Context(), program, from)
+	}
+	if flags.verify {
+		ctx, stop := signals.Interruptible(cmd.Context())
+		defer stop()
+		config.Try = a.Trier(ctx)
+	}
 	var out checkOutput // made once nothing can keep its document from being finished
 	config.Skip = func(s lint.Skip) { out.skip(s) }
 	config.Report = func(d diag.Diagnostic) { out.diagnostic(d) }
@@ -136,6 +153,9 @@ func (a *App) check(cmd *cobra.Command, paths []string, flags checkFlags) error 
 		}
 	}
 
+	if flags.verify && !checker.Upgrades() {
+		return console.UsageError(cmd, "--verify needs the old release, from --from or from the project file")
+	}
 	out = a.checkOutput(flags, checker.Standard(paths[0]))
 	for _, path := range paths {
 		if path == "-" {
@@ -145,6 +165,9 @@ func (a *App) check(cmd *cobra.Command, paths []string, flags checkFlags) error 
 		}
 	}
 
+	if err := checker.Err(); err != nil {
+		return err
+	}
 	result := flags.resultOf(checker.Summary)
 	switch err := out.finish(result); {
 	case err != nil || result.ok:
@@ -202,6 +225,7 @@ func (a *App) checkOutput(flags checkFlags, catalogs lint.Catalogs) checkOutput 
 
 func (f checkFlags) resultOf(sum lint.Summary) checkResult {
 	r := checkResult{Summary: sum, minJudged: f.minJudged}
+	r.verifies = f.verify
 	r.tooFew = f.minJudged > 0 && r.percentJudged() < f.minJudged
 	failed := sum.Errors > 0 || f.strict && sum.Warnings > 0 || f.diff && sum.Mended > 0
 	r.ok = !failed && !r.tooFew

@@ -1,10 +1,15 @@
 package commands
 
 import (
+	"cmp"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/content"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 
 	"github.com/pipeopt/pipeopt/internal/base/version"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
@@ -34,7 +39,9 @@ type (
 		Rules   []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
-		ID string `json:"id"`
+		ID          string    `json:"id"`
+		Description sarifText `json:"shortDescription"`
+		Help        sarifText `json:"help"`
 	}
 	sarifInvocation struct {
 		Successful    bool          `json:"executionSuccessful"`
@@ -45,11 +52,12 @@ type (
 		Message sarifText     `json:"message"`
 	}
 	sarifResult struct {
-		RuleID    string          `json:"ruleId"`
-		Level     diag.Severity   `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
-		Fixes     []sarifFix      `json:"fixes,omitempty"`
+		RuleID       string            `json:"ruleId"`
+		Level        diag.Severity     `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
+		Fixes        []sarifFix        `json:"fixes,omitempty"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -92,17 +100,19 @@ type checkSARIF struct {
 	program string
 	rules   []sarifRule
 	results []sarifResult
+	alike   map[string]int // how many findings so far have each fingerprint
 }
 
 func (s *checkSARIF) diagnostic(d diag.Diagnostic) {
-	if rule := (sarifRule{d.Code}); !slices.Contains(s.rules, rule) {
-		s.rules = append(s.rules, rule)
+	if !slices.ContainsFunc(s.rules, func(rule sarifRule) bool { return rule.ID == d.Code }) {
+		s.rules = append(s.rules, ruleOf(d))
 	}
 	file := sarifFile{fileURI(d.File)}
 	message := sarifBraces.Replace(strings.TrimSuffix(d.Message+"; "+d.Hint, "; "))
 	result := sarifResult{
 		RuleID: d.Code, Level: d.Severity, Message: sarifText{message},
-		Locations: []sarifLocation{{sarifPlace{file, regionOf(d.Start, d.End)}}},
+		Locations:    []sarifLocation{{sarifPlace{file, regionOf(d.Start, d.End)}}},
+		Fingerprints: map[string]string{"pipeopt/v1": s.fingerprint(file, d)},
 	}
 	if !d.Edit.IsZero() {
 		replacement := sarifReplacement{regionOf(d.Edit.Start, d.Edit.End), sarifText{d.Edit.Text}}
@@ -111,9 +121,29 @@ func (s *checkSARIF) diagnostic(d diag.Diagnostic) {
 	s.results = append(s.results, result)
 }
 
+// ruleOf describes the rule that d is the first finding of.
+func ruleOf(d diag.Diagnostic) sarifRule {
+	description := cmp.Or(report.Describe(d.Code), d.Message)
+	help := "An error cannot be silenced: mend the pipeline, or name the tool's passes and flags in pipeopt.toml."
+	if d.Severity == diag.SeverityWarning {
+		help = "If this is meant, silence it with the comment `pipeopt:ignore " + d.Code + "`, or with `no-warn` in pipeopt.toml."
+	}
+	return sarifRule{d.Code, sarifText{sarifBraces.Replace(description)}, sarifText{sarifBraces.Replace(description + ". " + help)}}
+}
+
+// fingerprint identifies a finding even after lines are added above it.
+func (s *checkSARIF) fingerprint(file sarifFile, d diag.Diagnostic) string {
+	sum := content.Bytes(fmt.Appendf(nil, "%q", []string{file.URI, d.Code, d.Pass, d.Option, strings.TrimSpace(d.Source)}))[:16]
+	if s.alike == nil {
+		s.alike = map[string]int{}
+	}
+	s.alike[sum]++
+	return fmt.Sprint(sum, ":", s.alike[sum])
+}
+
 func regionOf(start, end diag.Position) *sarifRegion {
-	if start.Line == 0 {
-		return nil
+	if start.Line == 0 { // services drop a finding that has no region
+		return &sarifRegion{1, 1, 1, 1}
 	}
 	return &sarifRegion{start.Line, start.Column, end.Line, end.Column}
 }

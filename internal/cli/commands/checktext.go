@@ -61,6 +61,10 @@ func (t *checkText) finish(r checkResult) error {
 	out := t.results()
 	out.Printf("%s in %s: %d passed, %d failed, %d skipped; %s\n", console.Count(r.Pipelines, "pipeline", "pipelines"),
 		console.Count(r.Files, "file", "files"), r.Passed, r.Failed, r.Skipped, out.Paint(colour, findings))
+	if r.verifies {
+		out.Printf("%s ran on both tools; %d did not, for want of an input or a success on the old tool\n",
+			console.Count(r.Verified, "command", "commands"), r.Unverified)
+	}
 	if notice := r.notice(); notice != "" {
 		t.Stderr.Printf("%s\n", notice)
 	}

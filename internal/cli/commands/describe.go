@@ -22,12 +22,16 @@ func (a *App) DescribeCommand() *cobra.Command {
 		Short:   "Show the options of a pass or pipeline",
 		Long:    `Show a pass or pipeline: where it runs, and each option with its type, default and rules.`,
 		Args:    cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			entry, err := a.Entry(args[0])
 			if err != nil {
 				return err
 			}
 			if !asJSON {
+				// A catalog from a file could name any program, so only a built-in one's is started.
+				if entry.FromCatalog() && a.WithHelp != nil && slices.Contains(a.Shelf.Names(), a.release.Name) {
+					entry = a.WithHelp(cmd.Context(), a.release.Catalog.Program(), entry)
+				}
 				describe(a.Stdout, entry, a.ownerOf(entry))
 				return nil
 			}

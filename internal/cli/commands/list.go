@@ -84,15 +84,24 @@ func (l *lister) writeJSON(entries []*model.Entry) error {
 }
 
 func (l *lister) writeTable(entries []*model.Entry, word string) {
-	var rows []console.Row
+	var own, examples []console.Row
 	for _, e := range entries {
 		about := e.Help
 		if !mentions(e, word) {
 			about = "has " + strings.Join(optionsWith(e, word), ", ")
 		}
-		rows = append(rows, console.Row{Cells: []string{e.Name, kindOf(e), cmp.Or(e.RunsOn(), "any"), l.ownerOf(e), about}})
+		row := console.Row{Cells: []string{e.Name, kindOf(e), cmp.Or(e.RunsOn(), "any"), l.ownerOf(e), about}}
+		if e.Tool == "" && l.ownerOf(e) != "" {
+			examples = append(examples, row)
+		} else {
+			own = append(own, row)
+		}
 	}
-	l.Stdout.Table("", rows)
+	l.Stdout.Table("", own)
+	if own != nil && examples != nil {
+		l.Stdout.Printf("\nOf the built-in example systems:\n")
+	}
+	l.Stdout.Table("", examples)
 }
 
 // mentions reports whether the lower-case word is in the name, an alias or the help.

@@ -145,7 +145,7 @@ func (inv *Invocation) unfinished(arg Arg) Fault {
 func (inv *Invocation) unknownFlag(arg Arg) Fault {
 	dashes := inv.Words[arg.Index][:arg.NameOffset]
 	hint := "the catalog's tool does not have it"
-	if meant := suggest.Nearest(arg.Name, inv.tool.names()); meant != "" {
+	if meant := suggest.Nearest(arg.Name, inv.tool.Names()); meant != "" {
 		hint = "did you mean " + printable.Quote(dashes+meant) + "?"
 	}
 	return badFlag(arg, hint, "unknown flag %s", printable.Quote(dashes+arg.Name))

@@ -44,15 +44,15 @@ func Any(string) bool { return true }
 // InOtherBuild is the MayHave of a tool that may be another build than its catalog's.
 // A flag that is a slip for a known one is not taken for that build's.
 func (t Tool) InOtherBuild(name string) bool {
-	return familyTraits[t.Family].buildsDiffer && suggest.Slip(name, t.names()) == ""
+	return familyTraits[t.Family].buildsDiffer && suggest.Slip(name, t.Names()) == ""
 }
 
 func (t Tool) nearlyPass(name string) bool {
 	return t.Passes != nil && suggest.Slip(name, model.Offered(t.Passes)) != ""
 }
 
-// names returns those of the flags and the passes that are known, sorted.
-func (t Tool) names() []string {
+// Names returns those of the flags and the passes that are known, sorted.
+func (t Tool) Names() []string {
 	known := slices.Collect(maps.Keys(t.Listed()))
 	for _, r := range flagTable {
 		if r.of.has(t.Family) {

@@ -15,6 +15,11 @@ type cmake struct {
 	text  origin.Text
 	at    int
 
+	// Of the command that is being read.
+	keepsQuotes   bool   // no shell takes out the quotes inside a word
+	escapesSpaces bool   // even between such quotes, where the backslash then stays
+	exposed       []Word // the arguments whose parentheses a shell would get without quotes
+
 	testsFailures bool // some test of the file is meant to fail
 }
 
@@ -24,7 +29,10 @@ var (
 
 	longBracket  = lazy.Regexp(`^\[(=*)\[`)
 	cmakeKeyword = lazy.Regexp(`^[A-Z][A-Z_]+$`)
-	targetFile   = lazy.Regexp(`^\$<TARGET_FILE:(?:\w+::)?([\w.-]+)>$`)
+	// Without VERBATIM, CMake drops the quotes around an argument, and escapes only its spaces.
+	// Quotes with a parenthesis in them always start an argument.
+	needsVerbatim = lazy.Regexp(`^(?:"-|-[\w-]+=")[^"'\\$]*\([^"'\\$]*"$`)
+	targetFile    = lazy.Regexp(`^\$<TARGET_FILE:(?:\w+::)?([\w.-]+)>$`)
 )
 
 func readCMake(t origin.Text, visit func(Item)) {
@@ -37,7 +45,7 @@ func readCMake(t origin.Text, visit func(Item)) {
 		c.skipBlanks()
 		if length > 0 && strings.HasPrefix(c.rest(), "(") {
 			c.at++
-			c.command(name, c.arguments())
+			c.command(name, c.argumentsOf(name))
 		}
 	}
 }
@@ -75,6 +83,33 @@ func (c *cmake) bracketed() (text origin.Text, found bool) {
 	return text.Inside(origin.Without("]")), true
 }
 
+// argumentsOf reads the arguments of a command, whose last ones can change what the first mean.
+func (c *cmake) argumentsOf(command string) []Word {
+	start := c.at
+	c.keepsQuotes, c.exposed = command == "execute_process" || command == "add_test", nil
+	c.escapesSpaces = strings.HasPrefix(command, "add_custom_")
+	args := c.arguments()
+	has := func(keyword string) bool {
+		return strings.HasPrefix(command, "add_") && slices.ContainsFunc(args, func(arg Word) bool { return arg.String() == keyword })
+	}
+	if has("VERBATIM") {
+		c.at, c.keepsQuotes, c.escapesSpaces = start, true, false
+		args = c.arguments()
+	}
+	if !has("COMMAND_EXPAND_LISTS") {
+		return args
+	}
+	var items []Word
+	for _, arg := range args {
+		for item := range arg.Split(";") {
+			if item.Len() > 0 {
+				items = append(items, Word{Text: item, Bare: arg.Bare})
+			}
+		}
+	}
+	return items
+}
+
 // arguments reads up to the parenthesis that ends a command.
 func (c *cmake) arguments() []Word {
 	var f fieldList
@@ -95,7 +130,11 @@ func (c *cmake) arguments() []Word {
 			depth--
 			c.at++
 		default:
+			start := c.at
 			c.argument(&f)
+			if f.cut(); needsVerbatim().MatchString(c.text.String()[start:c.at]) {
+				c.exposed = append(c.exposed, f.done[len(f.done)-1])
+			}
 		}
 		f.cut()
 	}
@@ -103,11 +142,12 @@ func (c *cmake) arguments() []Word {
 }
 
 // argument reads one argument, which is several if it names a list outside quotes.
-// Quotes that start inside a word stay for the shell, so they group too.
+// Quotes that start inside a word stay in it, and group too. A shell may take them out.
 func (c *cmake) argument(f *fieldList) {
 	quoted := false
 	inQuotes := inCMakeQuotes
-	if !strings.HasPrefix(c.rest(), `"`) { // CMake would put a backslash before a new space
+	startsBare := !strings.HasPrefix(c.rest(), `"`)
+	if startsBare { // CMake would put a backslash before a new space
 		inQuotes = origin.Without("\"'\\$;\n ")
 	}
 	for c.rest() != "" {
@@ -116,10 +156,15 @@ func (c *cmake) argument(f *fieldList) {
 		ends := "\"\\$;()#" + origin.Blanks
 		if quoted {
 			encoder = inQuotes
-			ends = `"\$`
+			ends = `"\$ `
 		}
 		length := 1
 		switch {
+		case rest[0] == '"' && startsBare && c.keepsQuotes:
+			quoted = !quoted
+			f.add(c.text.Slice(c.at, c.at+1), true)
+		case rest[0] == ' ' && startsBare && quoted && c.escapesSpaces:
+			f.add(supplied(`\ `, c.text.Slice(c.at, c.at+1)), true)
 		case rest[0] == '"':
 			quoted = !quoted
 			f.add(c.text.Slice(c.at+1, c.at+1).Inside(inQuotes), true)
@@ -265,7 +310,7 @@ func (c *cmake) findProgram(args []Word) {
 
 // commands visits what follows each COMMAND, up to the next keyword.
 func (c *cmake) commands(args []Word, failureIsTested bool) {
-	s := shell{visit: c.visit, variables: newVariables()}
+	s := shell{visit: c.visitCommand, variables: newVariables()}
 	// Such a command may be a probe, or a test of an error.
 	mayFail := failureIsTested && (slices.ContainsFunc(args, isResultVariable) || c.testsFailures)
 	in := context{mayFail: mayFail}
@@ -294,7 +339,7 @@ func (c *cmake) commands(args []Word, failureIsTested bool) {
 		case strings.IndexAny(strings.TrimPrefix(text, "2"), "<>") == 0:
 		case len(words) == 2 && words[1].String() == "-E" && text == "env": // as in ${CMAKE_COMMAND} -E env
 			words = []Word{arg}
-		case strings.ContainsAny(text, `'\`) && (len(words) == 0 || words[len(words)-1].String() != "-c"):
+		case strings.ContainsAny(strings.ReplaceAll(text, `\ `, ""), `'\`) && (len(words) == 0 || words[len(words)-1].String() != "-c"):
 			// Whether a shell takes these out depends on the generator and on VERBATIM.
 			words = append(words, Word{Text: unknownValue("ARGS", arg.Text)})
 		default:
@@ -305,3 +350,13 @@ func (c *cmake) commands(args []Word, failureIsTested bool) {
 }
 
 func isResultVariable(arg Word) bool { return arg.String() == "RESULT_VARIABLE" }
+
+func (c *cmake) visitCommand(item Item) {
+	for i, arg := range item.Args {
+		if !c.keepsQuotes && slices.ContainsFunc(c.exposed, func(word Word) bool { return word.Span() == arg.Span() }) {
+			item.Unquoted = &item.Args[i]
+			break
+		}
+	}
+	c.visit(item)
+}

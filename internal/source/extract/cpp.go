@@ -13,13 +13,16 @@ var rawStringStart = lazy.Regexp(`^(?:u8)?R"([^\s()\\]{0,16})\(`)
 // readCPP finds the string literals of C or C++ that hold pipelines.
 func readCPP(t origin.Text, visit func(Item)) {
 	// Most files of a compiler have none, and are not worth splitting.
-	signs := []string{".module(", ".func(", `"any(`, "parsePassPipeline"}
+	signs := []string{".module(", ".func(", `"any(`, "parsePassPipeline", "LLVMRunPasses"}
 	if !slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(t.String(), sign) }) {
 		return
 	}
 	ts := splitCPP(t)
 	for i, token := range ts.list {
 		if !token.isString() {
+			continue
+		}
+		if ts.visitLLVMPasses(i, visit) {
 			continue
 		}
 		// LLVM's function of this name takes the text last.
@@ -45,7 +48,9 @@ func (ts *tokens) isOperand(i int) bool {
 	return joins(before) || joins(after)
 }
 
-func splitCPP(t origin.Text) *tokens {
+func splitCPP(t origin.Text) *tokens { return splitLikeCPP(t, false) }
+
+func splitLikeCPP(t origin.Text, isGo bool) *tokens {
 	ts := &tokens{program: t, closing: map[int]int{}}
 	text := t.String()
 	for at := 0; at < len(text); {
@@ -58,6 +63,13 @@ func splitCPP(t origin.Text) *tokens {
 		case strings.HasPrefix(rest, "//"):
 			line, _, _ := strings.Cut(rest, "\n")
 			at += len(line)
+		case rest[0] == '#' && neverCompiled().MatchString(rest):
+			at += lengthOfBranch(rest)
+		case rest[0] == '`' && isGo: // a raw string of Go's
+			inside, _, _ := strings.Cut(rest[1:], "`")
+			l := literal{start: at + 1, end: at + 1 + len(inside), quote: '`', raw: true}
+			ts.add(token{start: at, end: l.end, literals: []literal{l}})
+			at = l.end + 1
 		case strings.HasPrefix(rest, "/*"):
 			comment, _, _ := strings.Cut(rest[2:], "*/")
 			at += len(comment) + len("/**/")
@@ -92,4 +104,30 @@ func (ts *tokens) isAssertedToFail(i int) bool {
 		calls = append(calls, strings.Replace(ts.at(open-1).text, "ASSERT_", "EXPECT_", 1))
 	}
 	return slices.Contains(calls, "EXPECT_FALSE") || slices.Contains(calls, "EXPECT_TRUE") && slices.Contains(calls, "failed")
+}
+
+var (
+	neverCompiled = lazy.Regexp(`^#[ \t]*if[ \t]+(?:0|false)[ \t]*(?:/[/*]|\r?\n)`)
+	conditional   = lazy.Regexp(`(?m)^[ \t]*#[ \t]*(if|el|endif)`)
+)
+
+// lengthOfBranch returns how far it is from an `#if` to its `#else`, `#elif` or `#endif`.
+func lengthOfBranch(text string) int {
+	depth := 0
+	for at := 0; ; {
+		found := conditional().FindStringSubmatchIndex(text[at:])
+		if found == nil {
+			return len(text)
+		}
+		word := text[at+found[2] : at+found[3]]
+		at += found[1]
+		switch {
+		case word == "if":
+			depth++
+		case depth == 1:
+			return at
+		case word == "endif":
+			depth--
+		}
+	}
 }

@@ -24,6 +24,7 @@ const (
 	BadDefinition             // likewise, for a DEFINE: or REDEFINE:
 	Retired                   // Text is a RUN: line with %T At an offset, which lit refuses since release 22
 	Unclosed                  // Text is a reproducer's pipeline, from a quote that is never closed
+	PassName                  // Text is the name of a pass that the transform dialect applies
 	TooLarge                  // Text starts something that is past a limit, which the Reason names
 )
 
@@ -37,12 +38,15 @@ type Item struct {
 
 	// Of a Command.
 	Args     []Word
-	HasStdin bool // a pipe or a redirection feeds it
-	MayGrow  bool // a program may add to its end before it runs
+	HasStdin bool  // a pipe or a redirection feeds it
+	Stdin    *Word // the file that is redirected to it, or nil
+	Unquoted *Word // an argument that a shell gets without the quotes it needs, or nil
+	MayGrow  bool  // a program may add to its end before it runs
 
 	// Of a Literal.
 	Parsed   bool // it is handed to MLIR's parser as it stands
 	Rooted   bool // that parser needs an outer anchor
+	ForLLVM  bool // it is handed to LLVM's parser, and not to MLIR's
 	Upstream bool // the program uses MLIR's own Python bindings, and no project's
 }
 
@@ -68,7 +72,7 @@ type Word struct {
 	Bare  bool // a space after it would start another argument
 }
 
-// Scan calls visit for each item of the RUN: lines and reproducers of a file, in
+// Scan calls visit for each item of the RUN: lines, reproducers and transform scripts of a file, in
 // order. substitutions are those of lit's configuration.
 func Scan(r io.Reader, substitutions map[string]string, visit func(Item)) error {
 	lines := newLineReader(r)
@@ -78,6 +82,7 @@ func Scan(r io.Reader, substitutions map[string]string, visit func(Item)) error 
 	for lines.next() {
 		test.read(lines)
 		resources.read(lines)
+		findAppliedPass(lines, visit)
 	}
 	test.finish()
 	return lines.err

@@ -63,7 +63,7 @@ var scanCases = []struct{ name, file, want string }{
 	{"wrappers", "// RUN: X=1 env -u Y Z=2 timeout 5 a b", "a|b"},
 	{"paths", "// RUN: a %s %S/b %/t %t2.c %{s:real} %lib_dir/d %%e 5%", "a|%s|%S/b|%/t|%t2.c|%{s:real}|%lib_dir/d|%e|5%"},
 	{"vague", `// RUN: a %{x} -b=%flags "c$D" $(e) %shared`, "a|%{x}?|-b=%flags?|c$D?|$?|%shared?"},
-	{"if", "// RUN: %if x %{ a %}", "unreadable: it depends on `%if`"},
+	{"if", "// RUN: %if x %{ a", "unreadable: its `%if` is malformed, or has too many conditions"},
 	{"define", "// DEFINE: %{o} = x=1\n// DEFINE: %{c} = a \\\n// DEFINE:   -p='%{o}'\n// RUN: %{c} %%{c}\n// REDEFINE: %{o} =\n// RUN: %{c}", "a|-p=x=1|%{c}\na|-p="},
 	{"defined too late", "// DEFINE: %{a} = %{b} %{a}\n// DEFINE: %{b} = 1\n// RUN: x %{a}", "x|%{b}?|%{a}?"},
 	{"end", "// RUN: a\n// END. not yet\n// RUN: b\n// END.\n// RUN: c", "a\nb"},

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/report"
+
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 )
@@ -33,12 +35,16 @@ func LanguageOf(path, firstLine string) Language {
 		return readPython
 	case ".bazel", ".bzl":
 		return readBazel
-	case ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".hh", ".cu":
-		return readCPP
+	case ".go":
+		return readBindings(true)
+	case ".rs":
+		return readBindings(false)
 	case ".yml", ".yaml":
 		return readYAML
 	}
 	switch {
+	case isCPP(name):
+		return readCPP
 	case isMakefile(name):
 		return readMakefile
 	case name == "CMakeLists.txt":
@@ -57,4 +63,34 @@ func isMakefile(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	stem, _, _ := strings.Cut(name, ".")
 	return stem == "makefile" || stem == "gnumakefile" || slices.Contains([]string{".mk", ".mak", ".make"}, filepath.Ext(name))
+}
+
+func isCPP(path string) bool {
+	return slices.Contains([]string{".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".hh", ".cu"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// StringsIn returns where the strings of a program stand, in order. It returns nil for a
+// language whose strings are not known. A RUN: line in a string is data, and no test.
+func StringsIn(path string) func(content string) []report.Span {
+	var split func(origin.Text) *tokens
+	switch extension := strings.ToLower(filepath.Ext(path)); {
+	case isCPP(path) || extension == ".go" || extension == ".rs":
+		split = func(t origin.Text) *tokens { return splitLikeCPP(t, extension == ".go") }
+	case extension == ".py" || extension == ".bzl":
+		split = func(t origin.Text) *tokens {
+			var p python
+			p.split(t)
+			return &p.tokens
+		}
+	default:
+		return nil
+	}
+	return func(content string) (spans []report.Span) {
+		for _, t := range split(origin.Of(content)).list {
+			for _, l := range t.literals {
+				spans = append(spans, report.Span{Start: l.start, End: l.end})
+			}
+		}
+		return spans
+	}
 }

@@ -43,7 +43,7 @@ var programCases = slices.Concat(runnable, []programCase{
 	{"a.sh", "x-opt 'a", "unreadable: it is not a valid shell command"},
 	{"run", "#!/usr/bin/env bash\necho x-opt -a\n$D/x-opt -b", "$D/x-opt?|-b"},
 	{"a.mk", "ifdef X\nP = -a\nelse\nP = -b\nendif\nR = $(R)\nQ = -q\nb: Q = -r\n%.ll: %.mlir\n\t-x-opt $(P) '$(Q)' $< $(R) $(if a,b)\n", "!x-opt|$P?|$Q?|$?|$R?|$if?"},
-	{"CMakeLists.txt", "find_program(T NAMES x-opt)\nadd_custom_command(OUTPUT a COMMAND ${T} ${D}/a -p=\"a b\" | $<TARGET_FILE:y-opt> -c > b DEPENDS z-opt -d)", "x-opt|$D/a?|-p=a b\ny-opt|-c"},
+	{"CMakeLists.txt", "find_program(T NAMES x-opt)\nadd_custom_command(OUTPUT a COMMAND ${T} ${D}/a -p=\"a b\" | $<TARGET_FILE:y-opt> -c > b DEPENDS z-opt -d)", "x-opt|$D/a?|-p=a\\ b\ny-opt|-c"},
 	{"a.cmake", "set(P -a)\nstring(APPEND P b)\nadd_custom_target(t COMMAND x-opt ${P} -p='a')\nexecute_process(COMMAND x-opt -b RESULT_VARIABLE r)", "x-opt|$P?|$ARGS?\n!x-opt|-b"},
 	{"a.cmake", "add_custom_target(t ALL x-opt -a DEPENDS b)", "x-opt|-a"},
 	{"a.mk", "a:\n\t$(Q)x-opt -a | xargs -n 1 x-opt -b\n", "x-opt|-a\nx-opt|-b"},

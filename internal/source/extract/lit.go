@@ -3,7 +3,6 @@ package extract
 import (
 	"bytes"
 	"fmt"
-	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -165,12 +164,19 @@ func (t *litTest) runLine(body origin.Text) {
 	if at := findSubstitution(command.String(), "%T"); at >= 0 {
 		t.visit(Item{Kind: Retired, Text: Word{Text: command}, At: at, Reason: "lit has had no `%T` since release 22"})
 	}
-	if strings.Contains(command.String(), "%if ") {
-		t.visit(Item{Kind: Unreadable, Text: Word{Text: command}, Reason: "it depends on `%if`"})
+	forms, ok := formsOf(command)
+	if !ok {
+		t.visit(Item{Kind: Unreadable, Text: Word{Text: command}, Reason: "its `%if` is malformed, or has too many conditions"})
 		return
 	}
-	shell := shell{dialect: litShell, visit: t.visit, variables: newVariables()}
-	shell.read(command)
+	visit := t.visit
+	if len(forms) > 1 {
+		visit = once(visit)
+	}
+	for _, form := range forms {
+		shell := shell{dialect: litShell, visit: visit, variables: newVariables()}
+		shell.read(form)
+	}
 }
 
 func (t *litTest) definition(d *directive, body origin.Text) {

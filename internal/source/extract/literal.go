@@ -14,7 +14,7 @@ var (
 		`|any\(\s*(?:func\.func\(|cse\b|canonicalize\b))`)
 
 	// placeholder matches what a template leaves to be filled in.
-	placeholder = lazy.Regexp(`%[sd(]|\$|@\w+@|\.\.\.|[(,=]\s*[{<]\w*[}>]|\{\d*\}|\{\{|[(,]\s*[A-Z_]{2,}\b|=[A-Z]+_[A-Z_]+\b`)
+	placeholder = lazy.Regexp(`%[-+#\d.]*[a-zA-Z(]|\{[\w.]*[:!][^{}=]*\}|\$|@\w+@|\.\.\.|[(,=]\s*[{<]\w*[}>]|\{\d*\}|\{\{|[(,]\s*[A-Z_]{2,}\b|=[A-Z]+_[A-Z_]+\b`)
 )
 
 // literalItem returns the item for a string, if it holds a pipeline. computed says

@@ -14,17 +14,22 @@ import (
 // they stand at the end of the file.
 type makefile struct {
 	*variables
-	recipes []origin.Text
-	open    map[string]bool // the variables that are being expanded
-	args    []origin.Text   // of the innermost $(call ...)
+	recipes         []origin.Text
+	open            map[string]bool // the variables that are being expanded
+	overridden      map[string]bool // those that only another `override` can change
+	sinceForgetting []string        // those assigned since the last forgetAll
+	args            []origin.Text   // of the innermost $(call ...)
 }
 
-func newMakefile() *makefile { return &makefile{variables: newVariables(), open: map[string]bool{}} }
+func newMakefile() *makefile {
+	return &makefile{variables: newVariables(), open: map[string]bool{}, overridden: map[string]bool{}}
+}
 
 var (
 	makeAssignment = lazy.Regexp(`^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*(=|:{1,3}=|[?+!]=)[ \t]*`)
 	makeTargetOnly = lazy.Regexp(`^[^=#]+:\s*(?:(?:export|override|private)\s+)*([\w.-]+)\s*[:?+!]*=`)
 
+	assignsUnseen = lazy.Regexp(`^\s*(?:[-s]?include|undefine)\s|\$[({]eval\s|^\s*[\w.-]*\$[({][^=:]*[:?+]*=`)
 	// By custom such a variable is "@" or empty.
 	quietPrefix = lazy.Regexp(`^\s*\$[({](?:Q|AT|QUIET|SILENT)[)}]`)
 
@@ -50,8 +55,12 @@ func readMakefile(t origin.Text, visit func(Item)) {
 		line, _, _ = joinLines(line).Cut("#")
 		text = line.String()
 		if at := makeAssignment().FindStringSubmatchIndex(text); at != nil {
-			m.assign(text[at[2]:at[3]], text[at[4]:at[5]], line.From(at[1]))
+			if name := text[at[2]:at[3]]; m.mayAssign(name, text[:at[2]]) {
+				m.assign(name, text[at[4]:at[5]], line.From(at[1]))
+			}
 			inRule = false
+		} else if assignsUnseen().MatchString(text) {
+			m.forgetAll()
 		} else if local := makeTargetOnly().FindStringSubmatch(text); local != nil {
 			perTarget = append(perTarget, local[1])
 		} else if strings.Contains(text, ":") {
@@ -82,7 +91,10 @@ func (m *makefile) directive(word, name string, next []origin.Text) int {
 		var body origin.Builder
 		for i, line := range next {
 			if strings.HasPrefix(strings.TrimSpace(line.String()), "endef") {
-				m.set(name, body.Text())
+				if !m.overridden[name] {
+					m.set(name, body.Text())
+					m.sinceForgetting = append(m.sinceForgetting, name)
+				}
 				return i + 1
 			}
 			body.Add(joinLines(line))
@@ -100,8 +112,28 @@ func (m *makefile) directive(word, name string, next []origin.Text) int {
 	return 0
 }
 
+// mayAssign reports whether an assignment after these keywords counts.
+func (m *makefile) mayAssign(name, keywords string) bool {
+	overrides := strings.Contains(keywords, "override")
+	counts := overrides || !m.overridden[name]
+	m.overridden[name] = m.overridden[name] || overrides
+	return counts
+}
+
+// forgetAll is for a line that may assign any variable, as `include` does. One that names a
+// tool is taken to go on naming it.
+func (m *makefile) forgetAll() {
+	for _, name := range m.sinceForgetting {
+		if values := m.byName[name].values; len(values) == 1 && !namesTool(values[0].String()) && !m.overridden[name] {
+			m.set(name)
+		}
+	}
+	m.sinceForgetting = nil
+}
+
 func (m *makefile) assign(name, operator string, value origin.Text) {
 	value = value.TrimRight(" \t")
+	m.sinceForgetting = append(m.sinceForgetting, name)
 	switch {
 	case operator == "?=" && m.isSet(name):
 	case operator == "!=":

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -54,6 +55,8 @@ func (p *python) read(t origin.Text) {
 			p.statement(token.start)
 		}
 		switch {
+		case token.text == "(" && p.bazel:
+			p.rule(i)
 		case token.text == "[":
 			p.sequence(i)
 		case token.isString() && !p.taken[i]:
@@ -157,7 +160,7 @@ func (p *python) literal(i int, parsed, rooted bool) {
 	}
 }
 
-var formatField = lazy.Regexp(`%(?:\(\w+\))?[sd]|\{\w*\}|\{\{|\}\}`)
+var formatField = lazy.Regexp(`%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]|\{\{|\}\}|\{[\w.\[\]]*(?:[:!][^{}]*)?\}`)
 
 // template returns the string at a token. If it is computed, its placeholders and
 // whatever is added at its ends are unknown.
@@ -166,6 +169,7 @@ func (p *python) template(i int) origin.Text {
 	if !p.isComputed(i) {
 		return value
 	}
+	value = value.Inside(origin.Without("{}%")) // an edit must not add a field
 	var b origin.Builder
 	if p.at(i-1).text == "+" {
 		b.Add(unknownValue("ARGS", value.Slice(0, 0)))
@@ -319,6 +323,34 @@ func (p *python) command(elements []element, closing int) {
 		p.taken[e.first] = true
 	}
 	p.run(words, closing)
+}
+
+// rule visits a Bazel rule that has a tool beside its arguments, as run_binary does.
+func (p *python) rule(opening int) {
+	values := map[string]element{}
+	for _, e := range p.elements(opening) {
+		if e.last >= e.first+2 && p.at(e.first+1).text == "=" {
+			values[p.at(e.first).text] = element{e.first + 2, e.last}
+		}
+	}
+	tool, args := cmp.Or(values["tool"], values["src"]), values["args"]
+	if tool.first != tool.last || !p.at(tool.first).isString() || p.at(args.first).text != "[" {
+		return
+	}
+	label := p.value(p.list[tool.first])
+	words := []Word{{Text: label.From(strings.LastIndexAny(label.String(), ":/") + 1)}}
+	if !cmdline.FamilyOf(words[0].String()).RunsPasses() {
+		return
+	}
+	for _, e := range p.elements(args.first) {
+		p.taken[e.first] = true
+		word := newMakefile().expand(p.argument(e), 0)
+		if _, isTest := values["src"]; isTest && strings.ContainsAny(word.String(), ` "'\`) { // Bazel splits those as a shell does
+			word = unknownValue("ARGS", word)
+		}
+		words = append(words, Word{Text: word})
+	}
+	p.run(words, p.closing[args.first])
 }
 
 // argument returns the value of an element of a list. One that is computed goes by

@@ -40,7 +40,10 @@ type shell struct {
 }
 
 // context is what surrounds a command.
-type context struct{ mayFail, hasStdin, mayGrow bool }
+type context struct {
+	mayFail, hasStdin, mayGrow bool
+	stdin                      *Word // the file, if that is what feeds it
+}
 
 // ShellCommands calls visit for each command of a shell script with LF line ends.
 func ShellCommands(script origin.Text, visit func(Item)) {
@@ -151,6 +154,7 @@ func (s *shell) statement(statement *syntax.Stmt, in context) {
 	in.hasStdin = in.hasStdin || slices.ContainsFunc(statement.Redirs, feedsStdin)
 	switch c := statement.Cmd.(type) {
 	case *syntax.CallExpr:
+		in.stdin = s.redirectedFile(statement)
 		s.call(c, in)
 	case *syntax.DeclClause:
 		for _, assignment := range c.Args {
@@ -166,6 +170,16 @@ func (s *shell) statement(statement *syntax.Stmt, in context) {
 	default:
 		s.compound(c, in)
 	}
+}
+
+// redirectedFile returns what follows a statement's `<`, if that is written out.
+func (s *shell) redirectedFile(statement *syntax.Stmt) *Word {
+	for _, r := range statement.Redirs {
+		if r.Op == syntax.RdrIn && r.Word != nil && r.Word.Lit() != "" {
+			return &Word{Text: s.spelling(r.Word)}
+		}
+	}
+	return nil
 }
 
 func feedsStdin(r *syntax.Redirect) bool {
@@ -350,5 +364,5 @@ func (s *shell) itemOf(words []Word, in context) Item {
 			settled[i].Vague = settled[i].Vague || unexpanded
 		}
 	}
-	return Item{Kind: Command, Text: settled[0], Args: settled[1:], MayFail: in.mayFail, HasStdin: in.hasStdin, MayGrow: in.mayGrow}
+	return Item{Kind: Command, Text: settled[0], Args: settled[1:], MayFail: in.mayFail, HasStdin: in.hasStdin, Stdin: in.stdin, MayGrow: in.mayGrow}
 }

@@ -20,11 +20,12 @@ const maxSilenced = 1000
 
 // Facts are what holds for a whole file, wherever in it they are stated.
 type Facts struct {
-	Promising bool                 // Scan may find something
-	Fails     bool                 // on every machine, lit expects the test to fail or does not run it
-	Nests     bool                 // its IR has a module inside a module
-	Silenced  map[report.Code]bool // by pipeopt:ignore comments
-	FirstLine string               // the start of it
+	Promising     bool                 // Scan may find something
+	Fails         bool                 // on every machine, lit expects the test to fail or does not run it
+	ExpectsErrors bool                 // it has a comment for --verify-diagnostics
+	Nests         bool                 // its IR has a module inside a module
+	Silenced      map[report.Code]bool // by pipeopt:ignore comments
+	FirstLine     string               // the start of it
 }
 
 // Survey reads a file for its Facts.
@@ -57,9 +58,10 @@ func Survey(r io.Reader) (Facts, error) {
 		case keyword.isCondition():
 			conditions.read(keyword, string(lines.bytes[rest:]))
 		}
-		if bytes.Contains(lines.bytes, []byte(reproducerName)) {
+		if bytes.Contains(lines.bytes, []byte(reproducerName)) || bytes.Contains(lines.bytes, []byte(applyPass)) {
 			facts.Promising = true
 		}
+		facts.ExpectsErrors = facts.ExpectsErrors || bytes.Contains(lines.bytes, []byte("expected-error"))
 		if !keyword.isScript() {
 			facts.silence(lines.bytes)
 		}

@@ -86,8 +86,16 @@ func (w *workflow) mapping(n *yaml.Node, env environment) {
 	for pair := range slices.Chunk(n.Content, 2) {
 		values[pair[0].Value] = pair[1]
 	}
+	if values["extends"] != nil { // the job that it extends may set any of them
+		env = nil
+	}
+	inherited := w.merged(values[mergeKey], 0)
 	for _, key := range variableKeys {
-		env = w.withVariables(env, values[key])
+		if own := values[key]; own != nil {
+			env = w.withVariables(env, own)
+		} else if inherited[key] != nil {
+			env = w.withVariables(env, &yaml.Node{Kind: yaml.AliasNode, Alias: inherited[key]})
+		}
 	}
 	program := slices.IndexFunc(programKeys, func(key string) bool { return values[key] != nil })
 	hasArgs := program >= 0 && values["args"] != nil
@@ -108,15 +116,60 @@ func (w *workflow) mapping(n *yaml.Node, env environment) {
 	}
 }
 
+const mergeKey = "<<"
+
+func valueOf(mapping *yaml.Node, key string) *yaml.Node {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if pair[0].Value == key {
+			return pair[1]
+		}
+	}
+	return nil
+}
+
+// merged returns the keys that an alias, a mapping or a list of those brings, where the first counts.
+func (w *workflow) merged(n *yaml.Node, depth int) map[string]*yaml.Node {
+	const deepest = 8 // an alias can lead in a circle
+	if n == nil || depth > deepest || w.expanded >= maxExpanded {
+		return nil
+	}
+	w.expanded += 64 * (1 + len(n.Content))
+	keys := map[string]*yaml.Node{}
+	switch n.Kind {
+	case yaml.AliasNode:
+		return w.merged(n.Alias, depth+1)
+	case yaml.SequenceNode:
+		for _, item := range slices.Backward(n.Content) {
+			maps.Copy(keys, w.merged(item, depth+1))
+		}
+	case yaml.MappingNode:
+		maps.Copy(keys, w.merged(valueOf(n, mergeKey), depth+1))
+		for pair := range slices.Chunk(n.Content, 2) {
+			keys[pair[0].Value] = pair[1]
+		}
+	}
+	return keys
+}
+
 // maxVariables bounds an environment, which is copied for each step that adds to it.
 const maxVariables = 200
 
 func (w *workflow) withVariables(outer environment, n *yaml.Node) environment {
-	if n == nil || n.Kind != yaml.MappingNode {
-		return outer
-	}
 	env := environment{}
 	maps.Copy(env, outer)
+	shared := n
+	if n.Kind != yaml.AliasNode {
+		if n.Kind != yaml.MappingNode {
+			return outer
+		}
+		shared = valueOf(n, mergeKey)
+	}
+	for name, value := range w.merged(shared, 0) {
+		delete(env, name)
+		if value.Kind == yaml.ScalarNode && len(env) < maxVariables {
+			env[name] = w.scalar(value, nil).Inside(func(string) (string, bool) { return "", false }) // others share it, so no edit
+		}
+	}
 	for pair := range slices.Chunk(n.Content, 2) {
 		delete(env, pair[0].Value)
 		if pair[1].Kind == yaml.ScalarNode && len(env) < maxVariables {

@@ -114,14 +114,14 @@ func isNoOptions(arg cmdline.Arg) bool {
 
 // passWords returns the words that make up the pipeline, as far as they are known. If
 // the tool may have more flags, one is not worth judging whose value fits no pass.
-func (inv invocation) passWords(toolHasMore bool) []extract.Word {
+func (inv invocation) passWords(mayHave func(flag string) bool) []extract.Word {
 	var words []extract.Word
 	for _, arg := range inv.Passes() {
 		word := inv.item.Args[arg.Index]
 		switch {
 		case arg.Role == cmdline.Pipeline:
 			words = append(words, inv.item.Args[arg.Index:arg.ValueIndex+1]...)
-		case arg.Role == cmdline.Unknown && toolHasMore && isNoOptions(arg):
+		case arg.Role == cmdline.Unknown && isNoOptions(arg) && mayHave(arg.Name):
 		case !word.Vague:
 			words = append(words, word)
 		case !strings.ContainsAny(arg.Name, "$%"): // its name can still be checked

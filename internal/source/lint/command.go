@@ -26,6 +26,7 @@ func (f *file) command(item extract.Item) {
 	name := programName(item.Text.String())
 	t := f.toolFor(name)
 	f.runsTool(t)
+	f.runsOtherTool = f.runsOtherTool || t == nil && isOptTool(name)
 	inv := readCommand(item, cmp.Or(t, f.setup.standard), f.readerFor(name, t))
 	if item.MayGrow && inv.awaitsValue() {
 		f.command(item.Grown())
@@ -40,6 +41,10 @@ func (f *file) command(item extract.Item) {
 	}
 	spec, hasSpec := inv.Last(cmdline.Pipeline)
 	switch {
+	case why == nil && item.Unquoted != nil:
+		d := failure(report.Span{End: item.Unquoted.Len()}, report.BadFlag, "CMake gives this to the shell without its quotes, and the shell refuses the `(`")
+		d.Hint = "add VERBATIM to the command"
+		f.conclude(item.Unquoted.Text, []diag.Diagnostic{d}, nil)
 	case why == nil && hasSpec && slices.Contains(inv.reader.SpecFlags, spec.Name):
 		f.judge(subject{text: inv.value(spec).Text, tool: t, releases: t.ours, lenient: t.allowUnknown})
 	case hasSpec && slices.Contains(inv.reader.SpecFlags, spec.Name): // its text is not that of mlir-opt
@@ -83,7 +88,10 @@ func (f *file) holdsPipeline(inv invocation, t *tool) bool {
 	if !inv.item.Text.Vague || !strings.ContainsAny(cmdline.BaseName(inv.Program), "%$") {
 		return false
 	}
-	// A whole command may hide behind a substitution in braces.
+	// The substitution may be a wrapper, and a whole command may hide behind one in braces.
+	if slices.ContainsFunc(inv.All(cmdline.Input), func(arg cmdline.Arg) bool { return f.toolFor(arg.Value) != nil }) {
+		return true
+	}
 	return strings.HasPrefix(inv.Program, "%{") || slices.ContainsFunc(inv.Args, func(arg cmdline.Arg) bool {
 		return f.setup.standard.hasPass(arg.Name)
 	})
@@ -129,6 +137,7 @@ func subjectOf(inv invocation, t *tool, words []extract.Word) subject {
 // judgeCommand checks a command of a known tool. With a doubt, some of its words
 // are not known, and only what is wrong whatever they stand for is reported.
 func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
+	verdict := f.noteCommand(inv, t)
 	if faults := inv.WordFaults(); faults != nil && why == nil && t.Catalog != nil {
 		word := inv.item.Args[faults[0].Arg.Index]
 		d := failure(report.Span{End: word.Len()}, report.BadFlag, faults[0].Message)
@@ -141,7 +150,7 @@ func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
 		return
 	}
 	lenient := why != nil || t.allowUnknown
-	words := inv.passWords(lenient || t.incomplete || t.Catalog == nil)
+	words := inv.passWords(func(flag string) bool { return lenient || t.Catalog == nil || t.mayHave(flag) })
 	if words == nil {
 		if why != nil { // otherwise all its flags are the tool's own
 			f.conclude(inv.item.Text.Text, nil, why)
@@ -151,6 +160,8 @@ func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
 	s := subjectOf(inv, t, words)
 	s.lenient = lenient || t.mayLackPassIn(s.text.String())
 	s.partial = why
+	s.verdict = verdict
+	s.lacksOptions = slices.ContainsFunc(inv.Passes(), func(arg cmdline.Arg) bool { return arg.Vague })
 	if why != nil {
 		s.start = inv.item.Text.Text
 	}
@@ -201,7 +212,7 @@ func (f *file) warnOfLostPasses(inv invocation) {
 	t := f.setup.standard
 	name := programName(inv.Program)
 	inv.reader.MayHave = cmdline.Any
-	words := readCommand(inv.item, t, inv.reader).passWords(true)
+	words := readCommand(inv.item, t, inv.reader).passWords(cmdline.Any)
 	// Another release of the catalog's own tool is not part of the upgrade.
 	if t.upgrade == nil || words == nil || t.isFor(cmdline.Stem(name)) {
 		return

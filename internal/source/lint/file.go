@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
@@ -22,7 +23,8 @@ type input struct {
 	name       string
 	setup      *setup
 	mustBeText bool
-	streamed   bool // it has no name that would tell a spec from a test
+	verdicts   map[int]*verdict // of --verify, by the numbers of the commands
+	streamed   bool             // it has no name that would tell a spec from a test
 }
 
 // file is one reading of an input.
@@ -37,10 +39,13 @@ type file struct {
 
 	reproducer reproducerRun
 
+	commandsSoFar int // that an upgrade bears on
+
 	// What lit would refuse matters only in a test of a known tool. Other files
 	// may have a comment that looks like a directive.
-	testedTool *tool
-	refused    []extract.Item
+	testedTool    *tool
+	runsOtherTool bool
+	refused       []extract.Item
 
 	reported     map[finding]bool // as one DEFINE: can serve many RUN: lines
 	longExcerpts int
@@ -86,10 +91,7 @@ func (f *file) read(r io.ReadSeeker) error {
 		return f.readSpec(r, true)
 	}
 	if f.facts.Promising {
-		if _, err := r.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-		if err := extract.Scan(r, f.setup.project.Substitutions, f.item); err != nil {
+		if err := f.scan(r); err != nil {
 			return err
 		}
 	}
@@ -100,6 +102,28 @@ func (f *file) read(r io.ReadSeeker) error {
 		return f.readSpec(r, false)
 	}
 	return nil
+}
+
+// scan checks what any file can hold. In a program, it passes over the tests in its strings.
+func (f *file) scan(r io.ReadSeeker) error {
+	var quoted []report.Span
+	if stringsIn := extract.StringsIn(f.name); stringsIn != nil {
+		content, err := decoded(r, extract.MaxProgram)
+		if err != nil {
+			return err
+		}
+		quoted = stringsIn(content)
+	}
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	return extract.Scan(r, f.setup.project.Substitutions, func(item extract.Item) {
+		at := item.Text.Span().Start
+		next := sort.Search(len(quoted), func(i int) bool { return quoted[i].End >= at })
+		if isIR := item.Kind == extract.Reproducer || item.Kind == extract.PassName; isIR || next == len(quoted) || at < quoted[next].Start {
+			f.item(item)
+		}
+	})
 }
 
 // decoded returns the text of a file from its start, up to one byte past a limit.
@@ -155,6 +179,8 @@ func (f *file) item(item extract.Item) {
 		} else {
 			f.literal(item)
 		}
+	case extract.PassName:
+		f.appliedPass(item.Text.Text)
 	case extract.Reproducer, extract.Unclosed:
 		f.checkReproducer(item)
 	case extract.TooLarge:

@@ -7,14 +7,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 // changedJobs warns of the passes that now leave work to others which the pipeline
-// lacks. after is empty if the pipeline has errors in the new release.
-func (u *upgradeCheck) changedJobs(s subject, before, after []*model.Node) []diag.Diagnostic {
+// lacks.
+func (u *upgradeCheck) changedJobs(s subject, before []*model.Node) []diag.Diagnostic {
 	var passes []use
 	var names []string
 	walk(before, "", func(n *model.Node, parent string) {
@@ -32,29 +31,23 @@ func (u *upgradeCheck) changedJobs(s subject, before, after []*model.Node) []dia
 		has := func(name string) bool { return slices.Contains(names, name) }
 		missing := slices.DeleteFunc(slices.Clone(job.Add), has)
 		_, optedOut := passes[i].value(job.Unless)
-		if len(missing) == 0 || optedOut || slices.ContainsFunc(job.Instead, has) {
+		_, ported := passes[i].value(job.Option)
+		if len(missing) == 0 && job.Option == "" || optedOut || ported || slices.ContainsFunc(job.Instead, has) {
 			continue
 		}
-		d := warning(passes[i].At, report.ChangedJob, fmt.Sprintf("in %s, `%s` no longer %s, as it does in %s", u.to, job.Pass, job.Work, u.from))
+		n := passes[i].Node
+		d := warning(n.At, report.ChangedJob, fmt.Sprintf("in %s, `%s` no longer %s, as it does in %s", u.to, job.Pass, job.Work, u.from))
 		d.Pass = job.Pass
-		if after != nil && keepsTheCode(job, passes[i:]) {
-			d.Edit = s.addPasses(passes[i].Node, job.Add)
-			missing = job.Add // one that runs elsewhere does not see the same IR
+		// All are added, since one that runs elsewhere does not see the same IR.
+		d.Hint, d.Guess = "if the IR needs that, add `"+strings.Join(missing, "` and `")+"` after it", s.addPasses(n, job.Add)
+		if job.Before {
+			d.Hint, d.Guess = "if the IR needs that, run `"+strings.Join(missing, "` and `")+"` first", s.addPassesBefore(n, job.Add)
+		} else if job.Option != "" {
+			d.Hint, d.Guess = "if the IR needs that, give it `"+job.Option+"`", s.addOption(n, job.Option)
 		}
-		d.Hint = "if the IR needs that, add `" + strings.Join(missing, "` and `") + "` after it"
 		found = append(found, d)
 	}
 	return found
-}
-
-// keepsTheCode reports whether the passes that a job change adds are certain to restore
-// what the first of the given passes did.
-func keepsTheCode(job migration.JobChange, passes []use) bool {
-	first := passes[0]
-	if _, given := first.value("index-bitwidth"); given { // the added passes would need it too
-		return false
-	}
-	return slices.ContainsFunc(passes[1:], func(later use) bool { return later.Name == job.CertainBefore && later.parent == first.parent })
 }
 
 // flagEnd returns the end of the flag that names n, or false if n is not given as a flag.
@@ -75,9 +68,33 @@ func (s subject) addPasses(n *model.Node, names []string) diag.Edit {
 	if !isFlag {
 		return report.Replace(report.Span{Start: n.End, End: n.End}, ","+strings.Join(names, ","))
 	}
-	text := s.text.String()
-	dashes := " " + text[len(strings.TrimRight(text[:n.At.Start], "-")):n.At.Start]
+	dashes := " " + s.dashesOf(n)
 	return report.Replace(report.Span{Start: end, End: end}, dashes+strings.Join(names, dashes))
+}
+
+// addPassesBefore returns the edit that runs further passes straight before n.
+func (s subject) addPassesBefore(n *model.Node, names []string) diag.Edit {
+	separator := ","
+	if _, isFlag := s.flagEnd(n); isFlag {
+		separator = " " + s.dashesOf(n)
+	}
+	return report.Replace(n.At, strings.Join(names, separator)+separator+n.Name)
+}
+
+func (s subject) dashesOf(n *model.Node) string {
+	before := s.text.String()[:n.At.Start]
+	return before[len(strings.TrimRight(before, "-")):]
+}
+
+// replacePass returns the edit that puts a pass with options in the place of one without any.
+func (s subject) replacePass(at report.Span, name, options string) diag.Edit {
+	switch rest := s.text.String()[at.End:]; {
+	case strings.IndexAny(rest, "={<") == 0:
+		return diag.Edit{}
+	case s.nested:
+		return report.Replace(at, name+"="+options)
+	}
+	return report.Replace(at, name+"{"+options+"}")
 }
 
 // addOption returns the edit that gives n one more option, in front of those that it has.

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -41,12 +42,15 @@ type subject struct {
 	flags         []string // text is these, joined by spaces
 	nested        bool     // they are flags for single passes, which the tool nests
 	expectsErrors bool
+	lacksOptions  bool     // the options of some pass are not known
+	verdict       *verdict // of running it on both tools of an upgrade, or nil
 }
 
 // parse returns the nodes of s, or nil if it is not valid.
 func (s subject) parse(passes model.Table, config resolve.Config) ([]*model.Node, error) {
 	config.Strict = s.strict
 	config.Anchor = s.anchor
+	config.ToolNests = s.tool.Catalog != nil && s.tool.Catalog.Closed()
 	reader := front.Reader{Grammar: s.grammar, Table: passes, Config: config}
 	if s.flags != nil {
 		return reader.Flags(s.flags)
@@ -92,6 +96,7 @@ func (f *file) judge(s subject) {
 			found = append(found, d)
 		}
 	}
+	s.refuseUnschedulable(nodes, found)
 	if d, due := s.outerAnchor(nodes); due && !hasAt(found, d.Start.Offset) {
 		found = append(found, d)
 	}
@@ -103,10 +108,16 @@ func (f *file) judge(s subject) {
 	}
 	if s.partial != nil {
 		why = s.partial
-		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return dependsOnTheRest(d.Code) })
+		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool {
+			return dependsOnTheRest(d.Code) || d.Code == report.ChangedDefault && s.lacksOptions
+		})
 	}
+	found = s.verdict.amend(found)
 	found, failed := f.reportLegacyFlags(s, found)
 	for i := range found {
+		if f.trial != nil && f.trial.takesAdvice {
+			found[i].Edit = cmp.Or(found[i].Edit, found[i].Guess)
+		}
 		s.finish(&found[i], f.config.Advise)
 	}
 	// What has no place, such as the count of those not shown, stays last.
@@ -137,7 +148,7 @@ func (f *file) applies(d diag.Diagnostic, s subject) bool {
 // dependsOnTheRest reports whether further flags or options could make a finding untrue.
 func dependsOnTheRest(code report.Code) bool {
 	return slices.Contains([]report.Code{
-		report.Unschedulable, report.OuterAnchor, report.ChangedDefault, report.ChangedNesting, report.ChangedJob,
+		report.Unschedulable, report.OuterAnchor, report.ChangedNesting,
 		report.Required, report.Invalid, report.LegacyFlags,
 	}, code)
 }
@@ -179,6 +190,20 @@ func (s subject) order(d diag.Diagnostic) int {
 
 func hasAt(found []diag.Diagnostic, offset int) bool {
 	return slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Start.Offset == offset })
+}
+
+// refuseUnschedulable makes an error of the warning for a pass that cannot run on the module
+// which the tool puts around every input.
+func (s subject) refuseUnschedulable(nodes []*model.Node, found []diag.Diagnostic) {
+	if s.flags == nil || s.ownRoot || s.expectsErrors || len(nodes) != 1 || nodes[0].Name != "builtin.module" {
+		return
+	}
+	for i, d := range found {
+		isAt := func(n *model.Node) bool { return !n.Anchor && n.At.Start == d.Start.Offset }
+		if d.Code == report.Unschedulable && slices.ContainsFunc(nodes[0].Children, isAt) {
+			found[i].Severity = diag.SeverityError
+		}
+	}
 }
 
 // outerAnchor warns of a --pass-pipeline that the tool takes and then cannot run.

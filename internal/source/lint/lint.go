@@ -3,10 +3,14 @@
 package lint
 
 import (
+	"slices"
+
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/front"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/resolve"
+	"github.com/pipeopt/pipeopt/internal/source/project"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
@@ -29,6 +33,13 @@ type Config struct {
 	// Shelf has the other catalogs. If it cannot open any, project files are not read.
 	Shelf *release.Shelf
 
+	// Import makes the catalog of a tool whose files a project file names.
+	Import func(program string, from project.Import) (*catalogfile.Table, error)
+	// Try, if not nil, runs the commands of an upgrade on both tools.
+	Try Trier
+	// FilterNamed has a file that is named passed over if it would be in its folder.
+	FilterNamed bool
+
 	// Mend, if not nil, is given each file that certain edits change. If it
 	// returns true, the file counts as changed and what is left in it is reported.
 	Mend func(Mended) (applied bool, err error)
@@ -41,14 +52,16 @@ type Config struct {
 
 // Summary counts what was checked. Its JSON is part of docs/check.md.
 type Summary struct {
-	Files     int `json:"files"`
-	Pipelines int `json:"pipelines"` // the sum of the next three
-	Passed    int `json:"passed"`
-	Failed    int `json:"failed"`
-	Skipped   int `json:"skipped"`
-	Errors    int `json:"errors"`
-	Warnings  int `json:"warnings"`
-	Mended    int `json:"mended,omitempty"` // the problems that edits mend
+	Files      int `json:"files"`
+	Pipelines  int `json:"pipelines"` // the sum of the next three
+	Passed     int `json:"passed"`
+	Failed     int `json:"failed"`
+	Skipped    int `json:"skipped"`
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Mended     int `json:"mended,omitempty"`     // the problems that edits mend
+	Verified   int `json:"verified,omitempty"`   // the commands that ran on both tools of an upgrade
+	Unverified int `json:"unverified,omitempty"` // those that could not
 
 	Unreadable int `json:"-"` // errors that are the file system's
 }
@@ -85,6 +98,8 @@ type Checker struct {
 	setups  map[string]*setup // by the path of their project file, or ""
 	visited map[string]bool
 
+	stopped error // by a trial that could not be made
+
 	unknownNames int // that have been given a suggestion
 }
 
@@ -97,4 +112,17 @@ func New(config Config) *Checker {
 func (c *Checker) parseAnyNames(text string, config resolve.Config) ([]*model.Node, error) {
 	config.AllowUnknown = true
 	return front.Reader{Grammar: c.config.Grammar, Table: model.Declared{}, Config: config}.Spec(text)
+}
+
+// Err returns what has ended the check early, or nil.
+func (c *Checker) Err() error { return c.stopped }
+
+// Upgrades reports whether an old release is given for any path that has been prepared.
+func (c *Checker) Upgrades() bool {
+	for _, s := range c.setups {
+		if slices.ContainsFunc(s.tools, func(t *tool) bool { return t.from != nil }) {
+			return true
+		}
+	}
+	return false
 }

@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
+
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 )
 
-// literalLanguage is that of the strings which package extract finds in programs.
+// literalLanguage is that of most strings which package extract finds in programs.
 const literalLanguage = model.MLIR
 
 // literal checks a string of a program that seems to hold a pipeline.
@@ -21,6 +24,10 @@ func (f *file) literal(item extract.Item) {
 	}
 	if item.Text.Vague {
 		f.conclude(text, nil, &doubt{Substitution, "the string is put together at run time"})
+		return
+	}
+	if item.ForLLVM {
+		f.llvmLiteral(text)
 		return
 	}
 	// What is not known to reach the parser as it stands may be a template or a sample.
@@ -46,6 +53,37 @@ func (f *file) literal(item extract.Item) {
 	}
 	s.releases = s.tool.real
 	s.strict = item.Parsed && s.tool.Catalog != nil
+	s.lenient = s.lenient || s.tool.allowUnknown
+	f.judge(s)
+}
+
+// llvmLiteral checks a string that a program gives to the LLVM that it links.
+func (f *file) llvmLiteral(text origin.Text) {
+	for _, t := range f.setup.tools {
+		if t.Language().Name() == model.LLVM {
+			f.judge(subject{text: text, tool: t, releases: t.real, strict: true, lenient: t.allowUnknown || t.mayLackPassIn(text.String())})
+			return
+		}
+	}
+	f.conclude(text, nil, &doubt{OtherTool, "the string is for LLVM, and no catalog of that is selected"})
+}
+
+// appliedPass checks the name of a pass that a transform script runs.
+func (f *file) appliedPass(name origin.Text) {
+	s := subject{text: name, tool: f.testedTool, ownRoot: true, anchor: model.AnyAnchor, fragment: true}
+	switch {
+	case f.facts.Fails || f.facts.ExpectsErrors:
+		f.conclude(name, nil, expectedToFail)
+		return
+	case s.tool == nil: // any tool may load the script, so only a slip of the pen is sure to be wrong
+		s.tool = f.likeliestTool(s)
+		s.lenient = f.runsOtherTool || suggest.Slip(name.String(), s.tool.real.to.Names()) == ""
+	}
+	if s.tool.Language().Name() != literalLanguage {
+		f.conclude(name, nil, &doubt{OtherTool, "the pass is of MLIR, and " + s.tool.Name + " is not"})
+		return
+	}
+	s.releases = s.tool.real
 	s.lenient = s.lenient || s.tool.allowUnknown
 	f.judge(s)
 }

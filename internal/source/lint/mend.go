@@ -39,8 +39,10 @@ type trial struct {
 	proposals map[diag.Edit]*proposal
 	pipelines [][]report.Span // the parts of the file that each is made of
 
-	unknownNames int  // as in Checker
-	isPipeline   bool // the current item has been counted as one
+	unknownNames int           // as in Checker
+	takesAdvice  bool          // a guess counts as an edit
+	commands     []toolCommand // that an upgrade bears on
+	isPipeline   bool          // the current item has been counted as one
 }
 
 type proposal struct {
@@ -48,6 +50,7 @@ type proposal struct {
 	supporters, affected int // pipelines
 	lastSupporter        int // their numbers, from 1
 	lastAffected         int
+	commands             []int        // the numbers of those that ask for it
 	uses                 []origin.Use // of variables, through which the supporters have the edited text
 }
 
@@ -61,6 +64,7 @@ func (t *trial) propose(d diag.Diagnostic, uses []origin.Use) {
 		t.proposals[d.Edit] = p
 	}
 	p.uses = append(p.uses, uses...)
+	p.commands = append(p.commands, len(t.commands)-1)
 	if current := len(t.pipelines) + 1; p.lastSupporter != current {
 		p.lastSupporter = current
 		p.supporters++
@@ -103,8 +107,9 @@ func (t *trial) agreed() []*proposal {
 }
 
 // wantedEdits reads a file for the proposals that nothing in it stands against.
-func (c *Checker) wantedEdits(in input, r io.ReadSeeker) ([]*proposal, error) {
-	f := file{Checker: c, input: in, trial: &trial{proposals: map[diag.Edit]*proposal{}}}
+func (c *Checker) wantedEdits(in input, r io.ReadSeeker, t *trial) ([]*proposal, error) {
+	t.proposals = map[diag.Edit]*proposal{}
+	f := file{Checker: c, input: in, trial: t}
 	if err := f.read(r); err != nil {
 		return nil, err
 	}
@@ -136,7 +141,7 @@ func (f *file) allUsesWant(e diag.Edit) bool {
 	if err != nil {
 		return false
 	}
-	proposals, readErr := f.wantedEdits(f.input, f.reader)
+	proposals, readErr := f.wantedEdits(f.input, f.reader, &trial{})
 	_, err = f.reader.Seek(position, io.SeekStart)
 	if err := cmp.Or(readErr, err); err != nil {
 		f.trouble(f.name, "read", err)
@@ -151,7 +156,7 @@ func (f *file) allUsesWant(e diag.Edit) bool {
 // certainEdits reads a file for the diagnostics whose edits can be made together
 // now, in the file's order.
 func (c *Checker) certainEdits(in input, r io.ReadSeeker) ([]diag.Diagnostic, error) {
-	proposals, err := c.wantedEdits(in, r)
+	proposals, err := c.wantedEdits(in, r, &trial{})
 	if err != nil {
 		return nil, err
 	}
@@ -173,15 +178,9 @@ func (c *Checker) mend(in input, r io.ReadSeeker) (Mended, error) {
 	if err != nil || due == nil {
 		return Mended{}, err
 	}
-	if _, err := r.Seek(0, io.SeekStart); err != nil {
-		return Mended{}, err
-	}
-	before, err := io.ReadAll(io.LimitReader(r, maxMended+1))
+	before, err := readToMend(r)
 	if err != nil {
 		return Mended{}, err
-	}
-	if len(before) > maxMended {
-		return Mended{}, fmt.Errorf("it is larger than the limit of %d MiB", maxMended>>20)
 	}
 	m := Mended{Name: in.name, Before: before, After: before}
 	for range maxRounds {
@@ -196,6 +195,17 @@ func (c *Checker) mend(in input, r io.ReadSeeker) (Mended, error) {
 		}
 	}
 	return Mended{}, errors.New("each round of edits calls for another")
+}
+
+func readToMend(r io.ReadSeeker) ([]byte, error) {
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	content, err := io.ReadAll(io.LimitReader(r, maxMended+1))
+	if len(content) > maxMended {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxMended>>20)
+	}
+	return content, err
 }
 
 // applyEdits makes edits that are in order and apart.

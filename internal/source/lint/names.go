@@ -35,7 +35,7 @@ func (f *file) resolve(s subject) (nodes []*model.Node, found []diag.Diagnostic,
 		switch {
 		case n.Anchor || n.Entry != nil || hasAt(found, n.At.Start):
 		case added == report.Most: // as many as the resolver would show
-		case !s.lenient && !t.incomplete:
+		case !s.lenient && !t.mayHave(n.Name):
 			added++
 			found = append(found, unknownPass(n.Name, n.At))
 		default:
@@ -51,7 +51,7 @@ func (f *file) resolve(s subject) (nodes []*model.Node, found []diag.Diagnostic,
 			}
 		}
 	})
-	if s.lenient || t.incomplete || s.to != t.real.to {
+	if s.lenient || t.isIncomplete() || s.to != t.real.to {
 		// This also catches a pass of a built-in system that has the name of the lost one.
 		for _, lost := range s.lostPasses() {
 			found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Start.Offset == lost.Start.Offset })

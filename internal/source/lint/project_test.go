@@ -60,14 +60,14 @@ func TestRemovedPasses(t *testing.T) {
 	expect(t, upgrade, "a.py", `P = "builtin.module(mine,func-bufferize)"`, "unknown-pass@func-bufferize")
 	expect(t, upgrade, "a.sh", "mlir-opt a.mlir $MORE --func-bufferize", "unknown-pass@func-bufferize")
 	expect(t, upgrade, "a.sh", "my-opt --my-pass --func-bufferize", "removed-pass@func-bufferize, skip other-tool")
-	expect(t, upgrade, "a.sh", "mlir-opt-16 --func-bufferize", "skip other-tool")
+	expect(t, upgrade, "a.sh", "mlir-opt-18 --func-bufferize", "skip other-tool")
 
 	expect(t, upgrade, "a.sh", "my-opt --arith-bufferize", "removed-pass@arith-bufferize, skip other-tool")
 	expect(t, Config{}, "a.py", `P = "builtin.module(func-bufferize)"`, "removed-pass@func-bufferize, skip unknown-pass")
 
 	// What follows a pass may be out of sight.
 	expect(t, upgrade, "a.py", "pm = PassManager()\npm.add('convert-func-to-llvm')", "pass")
-	expect(t, upgrade, "a.sh", "mlir-opt a.mlir --convert-func-to-llvm $MORE", "skip substitution")
+	expect(t, upgrade, "a.sh", "mlir-opt a.mlir --convert-func-to-llvm $MORE", "changed-job@convert-func-to-llvm, skip substitution")
 
 	upgrade.AllowUnknown = true
 	upgrade.Programs = []string{"my-opt"}

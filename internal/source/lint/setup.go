@@ -1,10 +1,16 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 
 	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/source/project"
@@ -106,7 +112,7 @@ func (c *Checker) addTools(s *setup) error {
 
 	for _, program := range p.Programs() {
 		declared := p.Tools[program]
-		own, err := c.release(p, declared.Catalog, &standard)
+		own, err := c.releaseOf(p, program, &standard)
 		if err != nil {
 			return err
 		}
@@ -116,6 +122,9 @@ func (c *Checker) addTools(s *setup) error {
 		}
 		if c.config.Chosen && s.standard.isFor(program) {
 			own = &standard
+		}
+		if own, err = withPasses(own, declared.Passes); err != nil {
+			return err
 		}
 		declared.Aliases = append([]string{program}, declared.Aliases...)
 		t := c.newTool(*own, ownFrom, declared)
@@ -145,11 +154,60 @@ func (c *Checker) release(p *project.File, name string, fallback *release.Releas
 	if name == "" {
 		return fallback, nil
 	}
-	key := name
-	if !slices.Contains(c.config.Shelf.Names(), name) {
-		key = p.Resolve(name)
-	}
-	loaded, err := c.config.Shelf.Load(key)
+	loaded, err := c.config.Shelf.Load(c.catalogAt(p, name))
 	loaded.Name = name
 	return &loaded, err
+}
+
+// catalogAt returns a built-in name as it is, and a file's as seen from anywhere.
+func (c *Checker) catalogAt(p *project.File, name string) string {
+	if slices.Contains(c.config.Shelf.Names(), name) {
+		return name
+	}
+	return p.Resolve(name)
+}
+
+// releaseOf loads or imports the catalog of one of a project's tools.
+func (c *Checker) releaseOf(p *project.File, program string, standard *release.Release) (*release.Release, error) {
+	declared := p.Tools[program]
+	if !declared.Given() {
+		return c.release(p, declared.Catalog, standard)
+	}
+	resolve := func(paths []string) (resolved []string) {
+		for _, path := range paths {
+			resolved = append(resolved, p.Resolve(path))
+		}
+		return resolved
+	}
+	from := project.Import{TableGen: resolve(declared.TableGen), Sources: resolve(declared.Sources), Include: resolve(declared.Include)}
+	if from.Base = cmp.Or(declared.Base, p.Catalog); from.Base != "" && from.Base != "none" {
+		from.Base = c.catalogAt(p, from.Base)
+	}
+	table, err := c.config.Import(cmdline.BaseName(program), from)
+	if err != nil {
+		return nil, err
+	}
+	return releaseOfTable("the catalog of "+program, table), nil
+}
+
+func releaseOfTable(name string, table *catalogfile.Table) *release.Release {
+	return &release.Release{Name: name, Catalog: table, Passes: func() model.Table { return table }}
+}
+
+// withPasses returns a release with the passes that a project file says it lacks.
+func withPasses(r *release.Release, passes []string) (*release.Release, error) {
+	if len(passes) == 0 || r.Catalog == nil {
+		return r, nil
+	}
+	contents := r.Catalog.Contents()
+	contents.Closed = contents.Closed || !contents.Incomplete
+	for _, item := range passes {
+		if name, options := project.SplitPass(item); strings.Contains(name, "*") {
+			contents.Words = append(slices.Clip(contents.Words), name)
+		} else {
+			contents.Declare(name, false, options)
+		}
+	}
+	table, err := contents.Table()
+	return releaseOfTable(r.Name, table), err
 }

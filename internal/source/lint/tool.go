@@ -27,8 +27,6 @@ type tool struct {
 	flags        map[string]cmdline.Kind // nil, or those of the catalog and further ones
 	flagPatterns []string                // match further flags of its own
 	allowUnknown bool
-
-	incomplete bool // the catalog says that the tool has more
 }
 
 // releases are the passes that judge a text. from is nil without an upgrade.
@@ -87,7 +85,6 @@ func (c *Checker) newTool(to release.Release, from *release.Release, declared pr
 	}
 	t.ours.to = to.Passes()
 	t.real.to = toolRegistry(to)
-	t.incomplete = to.Catalog != nil && to.Catalog.Incomplete()
 	if from != nil {
 		t.ours.from = from.Passes()
 		t.real.from = toolRegistry(*from)
@@ -146,6 +143,13 @@ func (t *tool) hasName(program string) bool {
 func (t *tool) isFor(program string) bool {
 	return t.hasName(program) || t.Describes(program) || t.from != nil && t.from.Describes(program)
 }
+
+// mayHave reports whether the catalog allows for a pass or a flag that it lacks.
+func (t *tool) mayHave(name string) bool {
+	return t.Catalog != nil && t.Catalog.MayHave(name, t.real.to.Names)
+}
+
+func (t *tool) isIncomplete() bool { return t.Catalog != nil && t.Catalog.Incomplete() }
 
 func (t *tool) hasPass(name string) bool { return t.real.to.Lookup(name) != nil }
 

@@ -45,7 +45,7 @@ type use struct {
 // the changes that cause none. after is s in the new release, if it is valid there.
 func (u *upgradeCheck) review(s subject, after []*model.Node, found []diag.Diagnostic) []diag.Diagnostic {
 	for i := range found {
-		u.explain(&found[i])
+		u.explain(s, &found[i])
 	}
 	raised := found
 	before, _ := s.parse(s.from, resolve.Config{AllowUnknown: true})
@@ -64,8 +64,11 @@ func (u *upgradeCheck) review(s subject, after []*model.Node, found []diag.Diagn
 		}
 		for _, c := range u.changes.Of(n.Name) {
 			d, due := u.effect(c, use{n, parent}, now[n.At], s.nested && !s.ownRoot)
-			if due && c.Kind == upgrade.Default && migration.DefaultCanBeKept(c.Pass, c.Option) && now[n.At].Node != nil {
-				d.Edit = s.addOption(n, c.Option+"="+c.Old)
+			if due && c.Kind == upgrade.Default && now[n.At].Node != nil {
+				d.Guess = s.addOption(n, c.Option+"="+c.Old)
+				if migration.DefaultCanBeKept(c.Pass, c.Option) && s.partial == nil {
+					d.Edit, d.Guess = d.Guess, diag.Edit{}
+				}
 			}
 			explained := c.Kind == upgrade.Anchor && hasAt(raised, n.At.Start)
 			if due && !explained {
@@ -75,10 +78,7 @@ func (u *upgradeCheck) review(s subject, after []*model.Node, found []diag.Diagn
 		}
 		found = append(found, u.rereadValues(use{n, parent}, now[n.At])...)
 	})
-	if s.partial == nil { // else the rest may do the work
-		found = append(found, u.changedJobs(s, before, after)...)
-	}
-	return found
+	return append(found, u.changedJobs(s, before)...)
 }
 
 // effect returns the warning for a change to a pass that is in use. after is
@@ -181,7 +181,7 @@ func (u *upgradeCheck) newName(pass, option string) string {
 }
 
 // explain puts the change that is behind a diagnostic in front of its hint.
-func (u *upgradeCheck) explain(d *diag.Diagnostic) {
+func (u *upgradeCheck) explain(s subject, d *diag.Diagnostic) {
 	for _, c := range u.changes.Of(d.Pass) {
 		if c.Option != d.Option {
 			continue
@@ -193,12 +193,14 @@ func (u *upgradeCheck) explain(d *diag.Diagnostic) {
 		switch {
 		case is(upgrade.Removed, report.UnknownPass, report.UnknownOption):
 			cause = printable.Quote(cmp.Or(c.Option, c.Pass)) + " exists in " + u.from + " but not in " + u.to
-			u.mendRemoved(d, c)
+			u.mendRemoved(s, d, c)
 		case is(upgrade.Type, report.BadValue, report.OutOfRange):
 			cause = "its type in " + u.from + " was " + c.Old
 		case is(upgrade.Values, report.BadValue) && c.Old != "":
 			cause = u.from + " also took " + c.Old
 		case is(upgrade.Anchor, report.WrongAnchor, report.Unschedulable):
+			// The nested pass no longer sees what is outside such operations.
+			d.Edit, d.Guess = diag.Edit{}, cmp.Or(d.Edit, d.Guess)
 			cause = "in " + u.from + " it ran on any operation"
 			if c.Old != "" {
 				cause = "in " + u.from + " it ran on `" + c.Old + "`"
@@ -212,15 +214,20 @@ func (u *upgradeCheck) explain(d *diag.Diagnostic) {
 }
 
 // mendRemoved says what became of the pass or option that d is about.
-func (u *upgradeCheck) mendRemoved(d *diag.Diagnostic, c upgrade.Change) {
+func (u *upgradeCheck) mendRemoved(s subject, d *diag.Diagnostic, c upgrade.Change) {
 	switch {
 	case c.Advice == "" && c.New != "":
 		d.Hint = "its new name is likely " + printable.Quote(c.New)
 	case c.Advice != "" && c.Option == "": // the resolver knows the value of an option, and has done better
 		d.Hint = c.Advice
 		m, _ := migration.Retired(c.Pass, "", "", 0)
-		if m.Certain {
-			d.Edit = report.Replace(report.Span{Start: d.Start.Offset, End: d.End.Offset}, c.New)
+		switch at := (report.Span{Start: d.Start.Offset, End: d.End.Offset}); {
+		case m.Certain:
+			d.Edit = report.Replace(at, c.New)
+		case m.With != "":
+			d.Guess = s.replacePass(at, m.New, m.With)
+		case m.New != "":
+			d.Guess = report.Replace(at, m.New)
 		}
 	}
 }

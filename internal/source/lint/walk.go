@@ -46,6 +46,10 @@ func (c *Checker) Path(path string) {
 		c.trouble(path, "checked", err)
 	case info.IsDir():
 		c.folder(path, s, true)
+	case c.config.FilterNamed:
+		if !s.passesOverAnyPartOf(path) {
+			c.entry(path, s)
+		}
 	default:
 		c.open(input{name: path, setup: s, mustBeText: true})
 	}
@@ -75,8 +79,7 @@ func (c *Checker) folder(path string, s *setup, named bool) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		hidden := name[0] == '.' && !slices.Contains(ciEntries, name)
-		if hidden || name == project.Name || s.project.Excludes(filepath.Join(absolute, name)) {
+		if s.passesOver(filepath.Join(absolute, name), entry.IsDir()) {
 			continue
 		}
 		// Not filepath.Join, which would resolve a ".." that follows a link wrongly.
@@ -86,10 +89,28 @@ func (c *Checker) folder(path string, s *setup, named bool) {
 		}
 		if entry.IsDir() {
 			c.folder(inner, s, false)
-		} else if !slices.ContainsFunc(quoting, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
+		} else {
 			c.entry(inner, s)
 		}
 	}
+}
+
+// passesOver reports whether the walk of a folder leaves out one of its entries.
+func (s *setup) passesOver(absolute string, isFolder bool) bool {
+	name := filepath.Base(absolute)
+	hidden := name[0] == '.' && !slices.Contains(ciEntries, name)
+	quotes := !isFolder && slices.ContainsFunc(quoting, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	return hidden || quotes || name == project.Name || s.project.Excludes(absolute)
+}
+
+// passesOverAnyPartOf is passesOver for a file and for each folder that its path names.
+func (s *setup) passesOverAnyPartOf(path string) bool {
+	for part, isFolder := filepath.Clean(path), false; part != filepath.Dir(part) && filepath.Base(part) != ".."; part, isFolder = filepath.Dir(part), true {
+		if absolute, err := filepath.Abs(part); err == nil && s.passesOver(absolute, isFolder) {
+			return true
+		}
+	}
+	return false
 }
 
 // entry checks what a folder holds, if it is a file or a link to one. A link to a
@@ -165,10 +186,26 @@ func keepText(kept *spool.Spool, r io.Reader) error {
 
 // check mends a file, if that is asked for, and reports what is wrong with it.
 func (c *Checker) check(in input, r io.ReadSeeker) {
-	if c.config.Mend != nil {
-		mended, err := c.mend(in, r)
+	if c.stopped != nil {
+		return
+	}
+	mend := c.mend
+	var verified verification
+	if c.config.Try != nil {
+		mend = func(in input, r io.ReadSeeker) (m Mended, err error) {
+			verified, err = c.verify(in, r)
+			return verified.Mended, err
+		}
+	}
+	if c.config.Mend != nil || c.config.Try != nil {
+		mended, err := mend(in, r)
+		if c.stopped != nil {
+			return
+		}
 		applied := false
-		if err == nil && mended.Mends != nil {
+		if c.config.Mend == nil {
+			mended = Mended{}
+		} else if err == nil && mended.Mends != nil {
 			applied, err = c.config.Mend(mended)
 		}
 		if err != nil {
@@ -179,6 +216,7 @@ func (c *Checker) check(in input, r io.ReadSeeker) {
 		if applied {
 			r = bytes.NewReader(mended.After)
 		}
+		in.verdicts = verified.verdicts(applied)
 	}
 	f := file{Checker: c, input: in}
 	if err := f.read(r); err != nil {

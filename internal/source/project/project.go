@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
@@ -49,13 +53,33 @@ type Tool struct {
 	Catalog      string   `toml:"catalog"`
 	From         string   `toml:"from"`
 	Aliases      []string `toml:"aliases"`
-	Flags        []string `toml:"flags"` // its own; "name=" takes a value, and * matches any text
+	Flags        []string `toml:"flags"`  // its own; "name=" takes a value, and * matches any text
+	Passes       []string `toml:"passes"` // that the catalog lacks, as "name", "name{option option}" or a pattern
 	AllowUnknown bool     `toml:"allow-unknown"`
+
+	Import // in place of Catalog
+}
+
+// Import names the files that a tool's catalog is made of each time.
+type Import struct {
+	TableGen []string `toml:"tablegen"`
+	Sources  []string `toml:"sources"`
+	Include  []string `toml:"include"`
+	Base     string   `toml:"base"`
+}
+
+// Given reports whether there is anything to import.
+func (i Import) Given() bool { return len(i.TableGen) > 0 || len(i.Sources) > 0 }
+
+// SplitPass takes an item of [Tool.Passes] apart.
+func SplitPass(item string) (name string, options []string) {
+	name, rest, _ := strings.Cut(item, "{")
+	return name, strings.Fields(strings.TrimSuffix(rest, "}"))
 }
 
 var (
 	fileKeys = []string{"format", "catalog", "from", "strings", "exclude", "no-warn", "substitutions", "tools"}
-	toolKeys = []string{"catalog", "from", "aliases", "flags", "allow-unknown"}
+	toolKeys = []string{"catalog", "from", "aliases", "flags", "passes", "allow-unknown", "tablegen", "sources", "include", "base"}
 )
 
 // Find returns the path of the project file in an absolute folder or the nearest
@@ -109,6 +133,23 @@ func parse(file, text string) (*File, error) {
 	return f, nil
 }
 
+// wrongType matches what the TOML library says of a value of another type than its field's.
+var wrongType = lazy.Regexp(`struct field .*\.(\w+) of type (\S+)`)
+
+var typeNames = map[string]string{
+	"[]string": `a list, as in ["x"]`, "string": "a string in quotes", "bool": "true or false", "int": "a number",
+}
+
+// keyOf returns the key of a field.
+func keyOf(field string) string {
+	for _, key := range slices.Concat(fileKeys, toolKeys) {
+		if strings.EqualFold(strings.ReplaceAll(key, "-", ""), field) {
+			return key
+		}
+	}
+	return field
+}
+
 // explain gives an error of the TOML library a place, and an unknown key a hint.
 func explain(file string, err error) error {
 	var unknown *toml.StrictMissingError
@@ -127,6 +168,9 @@ func explain(file string, err error) error {
 		return fmt.Errorf("%s:%d:%d: unknown key %s; %s", file, line, column, printable.Quote(strings.Join(key, ".")), hint)
 	case errors.As(err, &invalid):
 		line, column := invalid.Position()
+		if wanted := wrongType().FindStringSubmatch(invalid.Error()); wanted != nil {
+			return fmt.Errorf("%s:%d:%d: `%s` takes %s", file, line, column, keyOf(wanted[1]), cmp.Or(typeNames[wanted[2]], "a table"))
+		}
 		return fmt.Errorf("%s:%d:%d: %s", file, line, column, strings.TrimPrefix(invalid.Error(), "toml: "))
 	}
 	return fmt.Errorf("%s: %s", file, strings.TrimPrefix(err.Error(), "toml: "))
@@ -160,11 +204,33 @@ func (f *File) validate() error {
 			}
 			named[name] = true
 		}
-		for _, flag := range tool.Flags {
-			if _, err := path.Match(flag, ""); err != nil {
-				return fmt.Errorf("the pattern %s of `flags` is malformed", printable.Quote(flag))
-			}
+		if err := tool.validate(); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (t Tool) validate() error {
+	for _, flag := range t.Flags {
+		if _, err := path.Match(flag, ""); err != nil {
+			return fmt.Errorf("the pattern %s of `flags` is malformed", printable.Quote(flag))
+		}
+	}
+	for _, item := range t.Passes {
+		name, options := SplitPass(item)
+		if len(options) == 0 {
+			name = strings.ReplaceAll(name, "*", "x")
+		}
+		if slices.ContainsFunc(append(options, name), func(word string) bool { return !syntax.IsName(word) }) {
+			return fmt.Errorf("%s in `passes` is not like \"my-tile\", \"my-tile{size depth}\" or \"my-*\"", printable.Quote(item))
+		}
+	}
+	switch {
+	case t.Given() && t.Catalog != "":
+		return errors.New("a tool has either a `catalog`, or `tablegen` and `sources`; the catalog to add those to is `base`")
+	case !t.Given() && (t.Base != "" || t.Include != nil):
+		return errors.New("`base` and `include` go with `tablegen` or `sources`")
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func TestStoredFile(t *testing.T) {
 var mistakes = map[string]string{
 	"format = 2\nnew = 1":                   "format 2",
 	"\nexcludes = []":                       "f:2:1: unknown key `excludes`; did you mean `exclude`?",
-	"[tools.a]\nexclude = []":               "the keys here are catalog, from",
+	"[tools.a]\nstrings = []":               "the keys here are catalog, from",
 	"catalog = 1":                           "f:1:11:",
 	"catalog = ":                            "f:1:",
 	"strings = 'a'":                         "not among the tools",

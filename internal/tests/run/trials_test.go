@@ -49,7 +49,7 @@ func TestTrialsChangeNoFile(t *testing.T) {
 }
 
 func TestNoVerdictWithoutAControl(t *testing.T) {
-	p := newProject(t, "opt-22", "mlir-opt-16")
+	p := newProject(t, "opt-22")
 	p.sh(`echo 'pipeopt run --explain -- mlir-opt a.mlir --csee' >build.sh
 		printf 'all:\n\t$(PIPEOPT) run --cache-dir c mlir-opt a.mlir --csee\n' >Makefile
 		echo 'subprocess.run(["pipeopt", "run", "--", "mlir-opt", "a.mlir", "--csee"])' >build.py`)
@@ -62,7 +62,7 @@ func TestNoVerdictWithoutAControl(t *testing.T) {
 		{"reduce --test ./notes.txt -- mlir-opt-22 a.mlir --cse", "2", "the test cannot be started"},
 		{"reduce --test 'grep (' -- mlir-opt-22 a.mlir --cse", "2", "the shell cannot read"},
 		{"reduce --test 'grep -q affine.for && exit 125; exit 1' -- mlir-opt-22 a.mlir --lower-affine", "0", "No pass is shown to be guilty"},
-		{`diff 'mlir-opt-16 --symbol-privatize=exclude=g,f' "mlir-opt-16 '--symbol-privatize=exclude=\"g, f\"'"`, "2", "may read this value differently"},
+		{`diff 'mlir-opt-18 --symbol-privatize=exclude=g,f' "mlir-opt-18 '--symbol-privatize=exclude=\"g, f\"'"`, "2", "may read this value differently"},
 		{"check build.sh", "1", "unknown pass `csee`"},
 		{"check Makefile", "1", "unknown pass `csee`"},
 		{"check build.py", "1", "unknown pass `csee`"},

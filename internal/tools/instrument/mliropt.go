@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"context"
+	"time"
 
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
@@ -36,10 +37,27 @@ func (t *mlirOpt) isPipeline(step passtree.Step) bool {
 
 // Survey implements trial.Explorer. Its output is in the generic form, which needs no dialect.
 func (t *mlirOpt) Survey(ctx context.Context, c trial.Case) (trial.Outcome, trial.Counts, error) {
-	run := runOf(c)
-	run.Flags = []string{"--mlir-print-op-generic"}
+	return t.survey(ctx, runOf(c))
+}
+
+// SurveyAsTyped runs a job's own command, and counts the operations in the output of a tool of MLIR.
+func SurveyAsTyped(ctx context.Context, j *job.Job, limit time.Duration) (trial.Outcome, trial.Counts, error) {
+	if j.Family() == cmdline.Opt {
+		outcome, err := j.Run(ctx, job.Run{Timeout: limit})
+		return outcome, nil, err
+	}
+	return countGeneric(j.Run(ctx, job.Run{Timeout: limit, Flags: []string{genericForm}, AsText: true}))
+}
+
+const genericForm = "--mlir-print-op-generic"
+
+func (t plain) survey(ctx context.Context, run job.Run) (trial.Outcome, trial.Counts, error) {
+	run.Flags = []string{genericForm}
 	run.Without = cmdline.AbridgesIR
-	outcome, err := t.run(ctx, run)
+	return countGeneric(t.run(ctx, run))
+}
+
+func countGeneric(outcome trial.Outcome, err error) (trial.Outcome, trial.Counts, error) {
 	if err != nil || !outcome.OK() {
 		return outcome, nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -66,6 +67,19 @@ func Open(ctx context.Context, command []string, options Options) (*Job, error) 
 		j.Close()
 		return nil, err
 	}
+	return j, nil
+}
+
+// OpenAsTyped returns a job that can only run its command as it is. It asks the tool nothing.
+// The command names its input, and its program's name says of which family that is.
+func OpenAsTyped(command []string) (*Job, error) {
+	j, err := newJob(command[0], Options{})
+	if err != nil {
+		return nil, err
+	}
+	all := kinds()
+	j.kind = all[max(slices.IndexFunc(all, func(k kind) bool { return k.family == cmdline.FamilyOf(command[0]) }), 0)]
+	j.command = cmdline.Tool{Family: j.kind.family}.Read(command[0], command[1:]).WithoutEffects(cmdline.WritesFile)
 	return j, nil
 }
 
