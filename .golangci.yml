@@ -36,7 +36,10 @@ linters:
             - {pkg: github.com/pipeopt/pipeopt/internal/front, desc: "the resolver knows nothing of command lines"}
             - {pkg: github.com/pipeopt/pipeopt/internal/catalog, desc: "a catalog is a model.Table here"}
         searches:
-          files: ["**/internal/trial/*.go", "**/internal/tools/trace/*.go", "**/internal/tools/reduce/*.go", "!$test"]
+          files: ["**/internal/trial/*.go", "**/internal/tools/trace/*.go", "**/internal/tools/reduce/*.go",
+            "**/internal/tools/lower/*.go", "!$test"]
+          list-mode: lax
+          allow: [github.com/pipeopt/pipeopt/internal/tools/lower]
           deny:
             - {pkg: github.com/pipeopt/pipeopt/internal/tools, desc: "a search knows a compiler only by its trials"}
             - {pkg: github.com/pipeopt/pipeopt/internal/source, desc: "a search knows a compiler only by its trials"}

@@ -26,7 +26,7 @@ const exitInterrupted = 130
 // addDebugCommands adds the commands that run a user's tool to look into its pipeline.
 func (a *app) addDebugCommands(root *cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: groupDebug, Title: "Debug a pipeline with its tool:"})
-	for _, cmd := range []*cobra.Command{a.expandCommand(), a.traceCommand(), a.reduceCommand()} {
+	for _, cmd := range []*cobra.Command{a.expandCommand(), a.traceCommand(), a.reduceCommand(), a.lowerCommand()} {
 		cmd.GroupID = groupDebug
 		cmd.Args = takesToolCommand
 		cmd.Flags().SetInterspersed(false) // what follows the program is the program's

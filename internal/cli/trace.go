@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -45,7 +44,7 @@ It exits with 1 if the tool fails, or if --to finds an operation that is left.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&c.json, "json", false, "print JSON")
-	flags.StringSliceVar(&c.config.To, "to", nil, "explain each operation that is left outside these `DIALECTS`, and find passes that lower it")
+	flags.StringSliceVar(&c.config.Target.To, "to", nil, "explain each operation that is left outside these `DIALECTS`, and find passes that lower it")
 	flags.StringVar(&c.dumpDir, "dump-dir", "", "write the IR after each pass to `DIR`")
 	flags.StringVar(&c.html, "html", "", "write a page with a chart and each pass's diff to `FILE`")
 	flags.DurationVar(&c.timeout, "timeout", 0, "a run that takes longer than this hangs")
@@ -57,12 +56,12 @@ func (c *tracing) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case c.timeout < 0:
 		return console.UsageError(cmd, "--timeout cannot be negative")
-	case cmd.Flag("to").Changed && (len(c.config.To) == 0 || slices.Contains(c.config.To, "")):
-		return console.UsageError(cmd, "--to takes dialects, as in --to llvm,nvvm")
+	case cmd.Flag("to").Changed && !areDialects(c.config.Target.To):
+		return console.UsageError(cmd, toUsage)
 	case c.html == "-":
 		return console.UsageError(cmd, "--html takes a file, as standard output has the table")
 	}
-	return c.withJob(cmd, args, job.Options{}, c.trace)
+	return c.withJob(cmd, args, job.Options{MayLackPasses: c.config.Target.To != nil}, c.trace)
 }
 
 func (c *tracing) trace(ctx context.Context, j *job.Job) error {
@@ -73,6 +72,7 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 	if err != nil {
 		return err
 	}
+	c.config.Target = targetOf(j, c.config.Target.To)
 	line := console.NewStatusLine(c.Stderr)
 	doing := "starting"
 	c.config.Progress = func(p trace.Progress) {
@@ -103,7 +103,7 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 	if err != nil {
 		return err
 	}
-	if len(c.config.To) > 0 && report.Failure != nil {
+	if len(c.config.Target.To) > 0 && report.Failure != nil {
 		c.Stderr.Printf("--to has nothing to judge, as the tool failed.\n")
 	}
 	if c.dumpDir != "" || c.html != "" {
@@ -111,7 +111,7 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 		err = c.writeFiles(ctx, j, report)
 		line.Show("")
 	}
-	somethingLeft := report.Lowering != nil && len(report.Lowering.Left) > 0
+	somethingLeft := report.Lowering != nil && !report.Lowering.Holds()
 	if err == nil && (report.Failure != nil || somethingLeft) {
 		return console.Exit(console.ExitInvalid)
 	}

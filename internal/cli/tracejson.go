@@ -37,6 +37,7 @@ type failureJSON struct {
 type loweringJSON struct {
 	To         []string       `json:"to"`
 	Left       []leftoverJSON `json:"left"`
+	Problem    string         `json:"problem,omitempty"`
 	Mended     string         `json:"mended,omitempty"`
 	MendedLeft trial.Counts   `json:"mended_left,omitempty"`
 }
@@ -84,7 +85,7 @@ func traceJSONOf(r *trace.Report) traceJSON {
 
 func loweringJSONOf(r *trace.Report) *loweringJSON {
 	rowOf := func(index int) rowJSON { return rowJSON{Number: index + 1, Name: r.Passes[index].Pass.Name} }
-	out := &loweringJSON{To: r.Lowering.To, Left: []leftoverJSON{}, MendedLeft: r.Lowering.MendedLeft}
+	out := &loweringJSON{To: r.Lowering.To, Problem: r.Lowering.Proof.Problem, Left: []leftoverJSON{}, MendedLeft: r.Lowering.MendedLeft}
 	if r.Lowering.Mended != nil {
 		out.Mended = r.Lowering.Mended.String()
 	}

@@ -124,3 +124,8 @@ func ReleaseOf(table model.Table) int {
 func JobIsUnseen(pass string) bool {
 	return slices.ContainsFunc(jobChanges, func(c JobChange) bool { return c.Pass == pass && c.Unseen })
 }
+
+// DefaultFollows returns the option that, if it is given, overrode the old default of another.
+func DefaultFollows(pass, option string) string {
+	return map[passOption]string{{"nvvm-attach-target", "features"}: "chip"}[passOption{pass, option}]
+}

@@ -94,7 +94,7 @@ func (t *inProcess[Root]) read(in trial.IR) (ir Root, err error) {
 func (t *inProcess[Root]) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (trial.Outcome, error) {
 	ir, err := t.read(in)
 	if err != nil {
-		return trial.Outcome{Ending: refused, Messages: err.Error()}, nil
+		return trial.Outcome{Ending: refused, Messages: err.Error()}, nil //nolint:nilerr // it is the outcome of a trial
 	}
 	outcome, _, err := t.runOn(ctx, p, ir)
 	return outcome, err

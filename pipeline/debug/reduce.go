@@ -41,7 +41,7 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 		config.Test = func(_ context.Context, output trial.IR) (trial.Outcome, error) {
 			switch result, err := t.read(output); {
 			case err != nil:
-				return trial.Outcome{Ending: trial.Abstained, Messages: err.Error()}, nil
+				return trial.Outcome{Ending: trial.Abstained, Messages: err.Error()}, nil //nolint:nilerr // it is the outcome of a test
 			case wrong(result):
 				return trial.Outcome{Ending: trial.Ending{How: trial.Failed, Words: "found the result wrong"}}, nil
 			}

@@ -3,7 +3,9 @@ package tablegen
 import (
 	"context"
 	"errors"
+	"io"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -20,7 +22,7 @@ import (
 // sourceEndings are those of the files whose strings can name a pass, an option or a flag.
 var sourceEndings = []string{".cpp", ".cc", ".cxx", ".c", ".cu", ".h", ".hpp", ".hh", ".inc", ".def", ".td"}
 
-// maxSource is the size of the largest source that is read. One past it is generated data.
+// maxSource is how much of a source is read. One that is larger is generated data.
 const maxSource = 16 << 20
 
 // readSources reads the project's C++, and the TableGen files for what llvm-tblgen could not.
@@ -32,7 +34,11 @@ func (im *importer) readSources(ctx context.Context) error {
 	if len(files) == 0 {
 		return errors.New("there is no C++ file under the sources; a catalog that they closed would lack all that C++ declares")
 	}
-	im.sources = slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, im.files))))
+	headers, err := findFiles(im.Paths, sourceEndings...) // which stand beside the TableGen files
+	if err != nil {
+		return err
+	}
+	im.sources = slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, headers))))
 	im.declared = extract.NewDeclared()
 	for _, file := range im.sources {
 		if err := ctx.Err(); err != nil {
@@ -41,14 +47,22 @@ func (im *importer) readSources(ctx context.Context) error {
 		if !isRegular(file) {
 			continue
 		}
-		text, err := textfile.ReadFile(file, maxSource)
-		if err != nil {
-			im.warn("", "", "%s is left out: %s", printable.Quote(file), printable.Line(err.Error()))
-			continue
+		if err := im.readSource(file); err != nil {
+			return err
 		}
-		im.declared.Read(text)
 	}
 	return nil
+}
+
+func (im *importer) readSource(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(textfile.Decode(file), maxSource))
+	im.declared.Read(string(text))
+	return err
 }
 
 // close adds what the sources declare, and the words that could name anything else.
@@ -63,7 +77,9 @@ func (im *importer) close(c *catalogfile.Contents) {
 		}
 	}
 	for _, r := range d.Registered {
-		c.Declare(r.Name, r.Pipeline, d.Options(r.Class))
+		if d.Knows(r.Class) { // or else its name is only a word, and it is not checked
+			c.Declare(r.Name, r.Pipeline, d.Options(r.Class))
+		}
 	}
 	if c.Flags == nil {
 		c.Flags = map[string]cmdline.Kind{}

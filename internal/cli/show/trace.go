@@ -78,8 +78,9 @@ func traceRows(r *trace.Report) []console.Row {
 
 func showLowering(out *console.Stream, r *trace.Report) {
 	lowering := r.Lowering
-	if len(lowering.Left) == 0 {
+	if lowering.Holds() {
 		out.Printf("\n%s\n", out.Paint(console.Green, printable.Line(lowering.Headline())+"."))
+		proof(out, lowering.Proof)
 		return
 	}
 	out.Printf("\n%s\n", out.Paint(console.Red, printable.Line(lowering.Headline())+":"))
@@ -92,5 +93,6 @@ func showLowering(out *console.Stream, r *trace.Report) {
 	if lowering.Mended != nil {
 		out.Printf("%s:\n", printable.Line(lowering.MendedText()))
 		out.Quote(lowering.Mended.String())
+		proof(out, lowering.MendedProof)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
-	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
@@ -44,7 +43,7 @@ var possibleName = lazy.Regexp(`^[A-Za-z][\w.-]{0,127}$`)
 
 // Read adds what one source declares. TableGen has the tokens of C++, too.
 func (d *Declared) Read(source string) {
-	ts := splitCPP(origin.Of(source))
+	ts := splitCPP(Whole(source))
 	classes := map[int]string{} // by the brace that opens each
 	for i, t := range ts.list {
 		switch t.text {
@@ -221,14 +220,30 @@ func (d *Declared) readFlag(ts *tokens, i int) {
 // Options returns those of a class and of its bases.
 func (d *Declared) Options(class string) []string {
 	var options []string
-	seen := map[string]bool{}
-	for queue := []string{class}; len(queue) > 0; queue = queue[1:] {
-		if c := d.Classes[queue[0]]; c != nil && !seen[queue[0]] {
-			seen[queue[0]] = true
+	for _, name := range d.lineOf(class) {
+		if c := d.Classes[name]; c != nil {
 			options = append(options, c.Options...)
-			queue = append(queue, c.Bases...)
 		}
 	}
 	slices.Sort(options)
 	return slices.Compact(options)
+}
+
+// Knows reports whether all the options of a class are among the sources.
+func (d *Declared) Knows(class string) bool {
+	isAbsent := func(name string) bool {
+		return d.Classes[name] == nil && strings.HasSuffix(name, "Options") && name != "PassPipelineOptions" && name != "EmptyPipelineOptions"
+	}
+	return !slices.ContainsFunc(d.lineOf(class), isAbsent)
+}
+
+// lineOf returns a class with all its bases.
+func (d *Declared) lineOf(class string) []string {
+	line := []string{class}
+	for i := 0; i < len(line); i++ {
+		if c := d.Classes[line[i]]; c != nil {
+			line = append(line, slices.DeleteFunc(slices.Clone(c.Bases), func(base string) bool { return slices.Contains(line, base) })...)
+		}
+	}
+	return line
 }

@@ -126,6 +126,9 @@ func (m *makefile) forgetAll() {
 	for _, name := range m.sinceForgetting {
 		if values := m.byName[name].values; len(values) == 1 && !namesTool(values[0].String()) && !m.overridden[name] {
 			m.set(name)
+			if strings.HasPrefix(values[0].String(), "-") { // whatever it becomes, it is no input file
+				m.set(name, supplied(unknown+"ARGS ", values[0]))
+			}
 		}
 	}
 	m.sinceForgetting = nil

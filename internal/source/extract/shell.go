@@ -321,6 +321,10 @@ func (s *shell) command(words []Word, in context) {
 		case slices.Contains(starters, name):
 			in.mayGrow = in.mayGrow || name == "xargs"
 		case i > 0 && (strings.IndexAny(text, "-0123456789") == 0 || strings.Contains(text, "=") || words[i-1].String() == "-u"):
+		case text == "cd" || text == "pushd":
+			s.changedFolder = true
+			s.visit(s.itemOf(words[i:], in))
+			return
 		case text == "read" || text == "unset":
 			for _, variable := range words[i+1:] {
 				s.set(variable.String())
@@ -364,5 +368,8 @@ func (s *shell) itemOf(words []Word, in context) Item {
 			settled[i].Vague = settled[i].Vague || unexpanded
 		}
 	}
-	return Item{Kind: Command, Text: settled[0], Args: settled[1:], MayFail: in.mayFail, HasStdin: in.hasStdin, Stdin: in.stdin, MayGrow: in.mayGrow}
+	return Item{
+		Kind: Command, Text: settled[0], Args: settled[1:], MayFail: in.mayFail,
+		HasStdin: in.hasStdin, Stdin: in.stdin, MayGrow: in.mayGrow, Elsewhere: s.changedFolder,
+	}
 }

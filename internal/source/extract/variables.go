@@ -55,6 +55,8 @@ type variables struct {
 	byName   map[string]*variable
 	blocks   [][]string // for each branch, loop or function that is open, the names assigned in it
 	expanded int
+
+	changedFolder bool
 }
 
 type variable struct {

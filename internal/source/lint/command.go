@@ -161,6 +161,7 @@ func (f *file) judgeCommand(inv invocation, t *tool, why *doubt) {
 	s.lenient = lenient || t.mayLackPassIn(s.text.String())
 	s.partial = why
 	s.verdict = verdict
+	s.pinned = t.isOldRelease(inv.Program)
 	s.lacksOptions = slices.ContainsFunc(inv.Passes(), func(arg cmdline.Arg) bool { return arg.Vague })
 	if why != nil {
 		s.start = inv.item.Text.Text

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
@@ -45,7 +47,14 @@ func (u *upgradeCheck) changedJobs(s subject, before []*model.Node) []diag.Diagn
 		} else if job.Option != "" {
 			d.Hint, d.Guess = "if the IR needs that, give it `"+job.Option+"`", s.addOption(n, job.Option)
 		}
+		if width, given := passes[i].value("index-bitwidth"); given && job.Option == "" {
+			d.Hint += ", with " + printable.Quote("index-bitwidth="+width) + " too"
+		}
 		found = append(found, d)
+		if s.takesAdvice && 0 < len(missing) && len(missing) < len(job.Add) { // a run may show that those are enough
+			d.Guess = s.addPasses(n, missing)
+			found = append(found, d)
+		}
 	}
 	return found
 }

@@ -32,16 +32,18 @@ type subject struct {
 	grammar    syntax.Grammar
 	passAdvice string
 
-	lenient    bool   // the tool may have passes that the catalog lacks
-	nearMisses bool   // such a pass raises a warning if it is spelt almost like a known one
-	fragment   bool   // a program may put further passes before and after it
-	partial    *doubt // if not nil, it is only a part of the pipeline
+	takesAdvice bool   // as for the reading that it is part of
+	lenient     bool   // the tool may have passes that the catalog lacks
+	nearMisses  bool   // such a pass raises a warning if it is spelt almost like a known one
+	fragment    bool   // a program may put further passes before and after it
+	partial     *doubt // if not nil, it is only a part of the pipeline
 
 	// Of a command.
 	words         []extract.Word
 	flags         []string // text is these, joined by spaces
 	nested        bool     // they are flags for single passes, which the tool nests
 	expectsErrors bool
+	pinned        bool     // the command names the old release, which a mend for the new one would break
 	lacksOptions  bool     // the options of some pass are not known
 	verdict       *verdict // of running it on both tools of an upgrade, or nil
 }
@@ -80,6 +82,7 @@ func errorsOf(err error) []diag.Diagnostic {
 // judge checks a pipeline, reports what is wrong with it, and counts it.
 func (f *file) judge(s subject) {
 	s.grammar, s.passAdvice = f.config.Grammar, f.config.PassAdvice
+	s.takesAdvice = f.trial != nil && f.trial.takesAdvice
 	t := s.tool
 	nodes, raised, why := f.resolve(s)
 	var found []diag.Diagnostic
@@ -112,10 +115,13 @@ func (f *file) judge(s subject) {
 			return dependsOnTheRest(d.Code) || d.Code == report.ChangedDefault && s.lacksOptions
 		})
 	}
+	for i := 0; s.pinned && i < len(found); i++ {
+		found[i].Edit, found[i].Guess = diag.Edit{}, diag.Edit{}
+	}
 	found = s.verdict.amend(found)
 	found, failed := f.reportLegacyFlags(s, found)
 	for i := range found {
-		if f.trial != nil && f.trial.takesAdvice {
+		if s.takesAdvice {
 			found[i].Edit = cmp.Or(found[i].Edit, found[i].Guess)
 		}
 		s.finish(&found[i], f.config.Advise)

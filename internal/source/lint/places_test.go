@@ -43,7 +43,7 @@ func TestWhatRealProjectsHold(t *testing.T) {
 		{"a.yml", ".d: &d {P: --cse}\nvariables: {P: --old}\njob: {variables: {<<: *d}, script: [mlir-opt $P]}", passed},
 		{"a.yml", ".d: &d {variables: {P: --cse}}\nvariables: {P: --old}\njob: {<<: *d, script: [mlir-opt $P]}", passed},
 		{"a.yml", "variables: {P: --old}\njob: {extends: .d, script: [mlir-opt a.mlir $P]}", skipped},
-		{"Makefile", "P = --old\ninclude config.mk\na:\n\tmlir-opt a.mlir $(P)", skipped},
+		{"Makefile", "P = --old\ninclude config.mk\na:\n\tmlir-opt $(P)", skipped},
 		{"Makefile", "include config.mk\nP = --old\na:\n\tmlir-opt a.mlir $(P)", failed},
 
 		{"a.c", `LLVMRunPasses(m, "instcombin", tm, o);`, failed},
@@ -117,9 +117,10 @@ func TestVerdictsAreThoseOfTheBuildTools(t *testing.T) {
 	}
 }
 
-func TestMendLeavesATemplateWhole(t *testing.T) {
+func TestMendThatWouldBreakTheCommandIsWithheld(t *testing.T) {
 	for name, text := range map[string]string{
 		"a.py":  `os.system("mlir-opt {} -p 'builtin.module(rocdl-attach-target)'".format("a.mlir"))`,
+		"a.sh":  `mlir-opt-19 a.mlir --rocdl-attach-target`,
 		"BUILD": `genrule(cmd = "mlir-opt {}.mlir -p 'builtin.module(rocdl-attach-target)'".format(name))`,
 	} {
 		path := writeFile(t, name, text)

@@ -151,6 +151,11 @@ func (t *tool) mayHave(name string) bool {
 
 func (t *tool) isIncomplete() bool { return t.Catalog != nil && t.Catalog.Incomplete() }
 
+// isOldRelease reports whether a program's name ties it to the release that an upgrade leaves.
+func (t *tool) isOldRelease(program string) bool {
+	return t.from != nil && t.from.Describes(program) && !t.Describes(program) && !t.hasName(program)
+}
+
 func (t *tool) hasPass(name string) bool { return t.real.to.Lookup(name) != nil }
 
 // hasLost reports whether an upgrade leaves the tool without a pass, which may have

@@ -98,7 +98,8 @@ func (u *upgradeCheck) effect(c upgrade.Change, before, after use, nested bool) 
 		d.Hint = "to keep the behaviour, write " + printable.Quote(resolve.LanguageOf(before.Entry.Home).Spell(&f, c.Old))
 		_, given := before.value(c.Option)
 		_, ported := before.value(name)
-		return d, !given && !ported
+		_, decided := before.value(migration.DefaultFollows(c.Pass, c.Option))
+		return d, !given && !ported && !decided
 	case upgrade.Type:
 		old, given := before.value(c.Option)
 		now, taken := after.value(c.Option)

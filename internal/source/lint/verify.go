@@ -106,7 +106,7 @@ func (f *file) wordsToRun(inv invocation) []string {
 	if stdin := inv.item.Stdin; stdin != nil && (inputs == nil || inputs[0] == "-") {
 		inputs = []string{stdin.String()}
 	}
-	if len(inputs) != 1 {
+	if len(inputs) != 1 || inv.item.Elsewhere && !filepath.IsAbs(inputs[0]) && !strings.HasPrefix(inputs[0], "%") {
 		return nil
 	}
 	for _, path := range []string{filepath.Join(dir, inputs[0]), litPaths.Replace(inputs[0])} {
@@ -215,6 +215,7 @@ func (v *verifier) settle(d draft) (draft, error) {
 	}
 	reading := &trial{takesAdvice: true}
 	d.advice, err = v.wantedEdits(v.in, bytes.NewReader(d.After), reading)
+	slices.SortStableFunc(d.advice, func(a, b *proposal) int { return len(a.Edit.Text) - len(b.Edit.Text) })
 	if d.commands = reading.commands; err == nil && len(d.commands) != len(v.old) {
 		err = errors.New("an edit has changed the number of its commands")
 	}

@@ -93,6 +93,8 @@ func (j *Job) readReproducer(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
+	case len(pipelines) == 0 && j.options.MayLackPasses && j.command.All(cmdline.Unknown) == nil:
+		return j.setPipeline(ctx, j.kind.noPasses)
 	case len(pipelines) == 0 || !j.kind.reproduces:
 		return j.noPipeline()
 	case len(pipelines) > 1:

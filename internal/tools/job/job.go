@@ -52,6 +52,8 @@ type Options struct {
 	// pipeline is in there.
 	WithoutInput bool
 
+	// MayLackPasses takes a command without any for one with the empty pipeline.
+	MayLackPasses bool
 	// Backtrace lets a trial that crashes print its stack, which is slow.
 	Backtrace bool
 }

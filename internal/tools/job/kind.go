@@ -14,6 +14,7 @@ type kind struct {
 	textFlags  []string // make the output text
 	dumpFlag   string   // makes the tool print its pipeline; --help lists it
 	steadyHint string
+	noPasses   string // the text of the empty pipeline
 
 	listsPasses bool // --help lists the flags that add passes
 	reproduces  bool // the tool writes reproducers, and takes them as input
@@ -31,11 +32,11 @@ type kind struct {
 // kinds returns the kinds of tool that a job can run, the likeliest first.
 func kinds() []kind {
 	return []kind{{
-		family: cmdline.MLIROpt, extension: ".mlir", dumpFlag: "dump-pass-pipeline",
+		family: cmdline.MLIROpt, extension: ".mlir", dumpFlag: "dump-pass-pipeline", noPasses: "builtin.module()",
 		steadyHint: "--mlir-disable-threading may help", listsPasses: true, reproduces: true,
 		rooted: underOneAnchor, readFlags: (*Job).readPassFlags, dump: (*Job).dumpMLIR, expand: (*Job).expandMLIR,
 	}, {
-		family: cmdline.Opt, extension: ".ll", textFlags: []string{"-S"}, dumpFlag: "print-pipeline-passes",
+		family: cmdline.Opt, extension: ".ll", textFlags: []string{"-S"}, dumpFlag: "print-pipeline-passes", noPasses: "verify",
 		rooted: withoutAnchor, readFlags: (*Job).readLevel, dump: (*Job).dumpOpt, expand: (*Job).expandOpt,
 	}}
 }

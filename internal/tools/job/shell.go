@@ -44,18 +44,10 @@ func CheckSyntax(ctx context.Context, command string) error {
 // Pipe has a shell run a user's command with IR on its standard input. The IR of the
 // outcome is what the command prints. That is no trial: it may write where it likes.
 func (j *Job) Pipe(ctx context.Context, command string, in trial.IR) (trial.Outcome, error) {
-	stdin, err := in.Open()
-	if err != nil {
-		return trial.Outcome{}, err
-	}
-	defer stdin.Close()
 	words := Shell(command)
-	c := j.Scratch.Confine(process.Command{Path: words[0], Args: words[1:], Stdin: stdin})
+	c := j.Scratch.Confine(process.Command{Path: words[0], Args: words[1:]})
 	c.Dir = "" // the command's paths start at the user's folder
-	result, err := j.runWithRoom(ctx, c)
-	outcome := outcomeOf(result)
-	outcome.IR = trial.Text(result.Stdout)
-	return outcome, err
+	return j.filter(ctx, c, in)
 }
 
 // Quote joins words for a shell.

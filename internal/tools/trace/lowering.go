@@ -1,17 +1,14 @@
 package trace
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/tools/lower"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
-
-// CastOp stands where a pass has converted a value, but not all that use it.
-const CastOp = "builtin.unrealized_conversion_cast"
 
 // Lowering explains why a pipeline does not end in the wanted dialects.
 type Lowering struct {
@@ -20,8 +17,11 @@ type Lowering struct {
 	Tried int        // the number of passes
 
 	// Mended is a pipeline that was run and left fewer operations, or nil.
-	Mended     *passtree.Pipeline
-	MendedLeft trial.Counts
+	Mended      *passtree.Pipeline
+	MendedLeft  trial.Counts
+	MendedProof lower.Proof
+
+	Proof lower.Proof // of the user's own result, if nothing is left in it
 }
 
 // Leftover is an operation outside the wanted dialects.
@@ -38,40 +38,69 @@ type Leftover struct {
 // Misplaced is a pass that runs before another that it should follow. Both are indexes.
 type Misplaced struct{ Pass, Needs int }
 
-// outside returns the operations that are not in the wanted dialects. A module is
-// in every dialect.
-func outside(ops trial.Counts, to []string) trial.Counts {
-	left := trial.Counts{}
-	for op, n := range ops {
-		if op != passtree.ModuleAnchor && !slices.Contains(to, trial.DialectOf(op)) {
-			left[op] = n
-		}
-	}
-	return left
-}
+// Holds reports whether the pipeline has reached its target.
+func (l *Lowering) Holds() bool { return len(l.Left) == 0 && l.Proof.Problem == "" }
 
 func (t *tracer) explainLowering(ctx context.Context, r *Report) (*Lowering, error) {
-	lowering := &Lowering{To: t.To}
-	ops := r.Last().Ops
-	left := outside(ops, t.To)
-	if len(left) == 0 {
-		return lowering, nil
-	}
-	effects, tried, err := t.tryPasses(ctx, r, left)
+	lowering := &Lowering{To: t.Target.To}
+	result, ops, err := t.survey(ctx, r.pipeline)
 	if err != nil {
 		return nil, err
 	}
-	lowering.Tried = tried
+	t.trialLimit = lower.TrialLimit(t.subject, result.Elapsed)
+	if left := lower.Outside(ops, t.Target.To); len(left) > 0 {
+		err = t.explainLeftovers(ctx, r, lowering, result.IR, left)
+	} else if t.Target.Prove != nil {
+		var input trial.Outcome
+		if input, _, err = t.survey(ctx, r.pipeline.First(0)); err == nil {
+			lowering.Proof, err = t.Target.Prove(ctx, input.IR, result.IR)
+		}
+	}
+	if err != nil || lowering.Holds() {
+		return lowering, err
+	}
+	t.Target.Progress = func(doing string) { t.Progress(Progress{Doing: doing}) }
+	mended, err := lower.Search(ctx, t.subject.With(r.pipeline), t.Target)
+	if err == nil && (mended.Lowered() || len(mended.Left) > 0 && len(mended.Left) < len(lowering.Left)) {
+		lowering.Mended, lowering.MendedLeft, lowering.MendedProof = &mended.Pipeline, mended.Left, mended.Proof
+	}
+	return lowering, err
+}
+
+// survey returns the result of a pipeline that is known to succeed, in generic form.
+func (t *tracer) survey(ctx context.Context, p passtree.Pipeline) (trial.Outcome, trial.Counts, error) {
+	outcome, ops, err := t.explorer.Survey(ctx, t.subject.With(p))
+	if err == nil && !outcome.OK() {
+		err = trial.Refuse("print the result in generic form", outcome)
+	}
+	return outcome, ops, err
+}
+
+func (t *tracer) explainLeftovers(ctx context.Context, r *Report, lowering *Lowering, result trial.IR, left trial.Counts) error {
+	c := t.trialOf(r.pipeline)
+	c.Input = result
+	lesson, err := lower.Learn(ctx, c, r.Last().Ops, left, func(done, total int) { t.Progress(Progress{Doing: "trial", Done: done, Total: total}) })
+	if err != nil {
+		return err
+	}
+	lowering.Tried = lesson.Tried
 	known := map[Misplaced]trial.Counts{}
 	for _, op := range left.LargestFirst() {
 		leftover := r.originOf(op)
-		leftover.LoweredBy = rank(op, ops, effects, t.To)
+		leftover.LoweredBy = lesson.Rank(op, t.Target.To)
 		if leftover.TooEarly, err = t.misplaced(ctx, r, leftover, known); err != nil {
-			return nil, err
+			return err
 		}
 		lowering.Left = append(lowering.Left, leftover)
 	}
-	return lowering, t.mend(ctx, r, lowering)
+	return nil
+}
+
+// trialOf returns the case of a pipeline that the user did not choose.
+func (t *tracer) trialOf(p passtree.Pipeline) trial.Case {
+	c := t.subject.With(p)
+	c.Limit = t.trialLimit
+	return c
 }
 
 func (r *Report) originOf(op string) Leftover {
@@ -106,11 +135,11 @@ func (t *tracer) misplaced(ctx context.Context, r *Report, l Leftover, known map
 		ops, tried := known[guess]
 		if !tried {
 			again := r.pipeline.WithSteps(append(r.pipeline.First(later+1).Steps(), r.Passes[early].Step))
-			var err error
-			if ops, err = t.countAfter(ctx, t.trialOf(again)); err != nil {
+			outcome, counted, err := t.explorer.Survey(ctx, t.trialOf(again))
+			if outcome.Discard(); err != nil {
 				return nil, err
 			}
-			known[guess] = ops
+			ops, known[guess] = counted, counted
 		}
 		if ops != nil && ops[l.Op] < r.Passes[later].After.Ops[l.Op] {
 			return &guess, nil
@@ -124,7 +153,7 @@ func (t *tracer) misplaced(ctx context.Context, r *Report, l Leftover, known map
 func (r *Report) lastLowering(l Leftover) int {
 	for rank, lowering := range l.LoweredBy {
 		// A general clean-up such as canonicalize may remove a few, but is not misplaced.
-		if rank > 0 && !soundsLikeLowering(lowering.Pass.Name) {
+		if rank > 0 && !lower.SoundsLikeLowering(lowering.Pass.Name) {
 			continue
 		}
 		for i, pass := range slices.Backward(r.Passes) {
@@ -134,126 +163,4 @@ func (r *Report) lastLowering(l Leftover) int {
 		}
 	}
 	return -1
-}
-
-// effect is what a pass makes of the pipeline's result.
-type effect struct {
-	step passtree.Step
-	ops  trial.Counts
-
-	folded trial.Counts // what folding alone makes of it
-}
-
-// lowers reports whether the pass leaves fewer of an operation, by more than the
-// folding that many passes do on their way.
-func (e effect) lowers(op string, before trial.Counts) bool {
-	name := e.step.Pass.Name
-	switch {
-	case e.ops[op] >= before[op]:
-		return false
-	case e.ops[op] != e.folded[op] || name == canonicalize || name == reconcile && op == CastOp:
-		return true
-	}
-	return op != CastOp && e.ops[op] == 0 && len(e.ops.Beyond(e.folded)) > 0
-}
-
-// route is what a pass puts in the place of an operation, from best to worst.
-type route int
-
-const (
-	toTarget    route = iota // only operations of the wanted dialects
-	onTheWay                 // operations that need more passes
-	toNothing                // it only deletes, as for dead code
-	sameDialect              // others of the same dialect
-	detour                   // operations for another kind of target
-)
-
-// leadsElsewhere reports whether a dialect commits to a kind of device, runtime or
-// output. A pass that brings one in removes the operation, but is rarely what is wanted.
-// The list also has the words by which passes name these dialects.
-func leadsElsewhere(dialect string) bool {
-	return slices.Contains([]string{
-		"acc", "amdgpu", "amx", "apfloat", "arm_neon", "arm_sme", "arm_sve", "async", "emitc", "gpu", "mpi", "nvgpu", "nvvm",
-		"omp", "openacc", "openmp", "rocdl", "shard", "spirv", "tosa", "x86vector", "xegpu", "xevm",
-	}, dialect)
-}
-
-func routeOf(op string, before, after trial.Counts, to []string) route {
-	came := after.Beyond(before)
-	delete(came, CastOp)
-	foreign := outside(came, to).ByDialect()
-	present := before.ByDialect()
-	for dialect := range foreign {
-		if leadsElsewhere(dialect) && present[dialect] == 0 {
-			return detour
-		}
-	}
-	switch {
-	case foreign[trial.DialectOf(op)] > 0 && after.ByDialect()[trial.DialectOf(op)] >= present[trial.DialectOf(op)]:
-		return sameDialect
-	case len(foreign) > 0:
-		return onTheWay
-	case len(came) > 0 || op == CastOp:
-		return toTarget
-	}
-	return toNothing
-}
-
-func wordsOf(name string) []string {
-	return strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
-}
-
-func soundsLikeLowering(pass string) bool {
-	return slices.ContainsFunc(wordsOf(pass), func(word string) bool {
-		return word == "to" || word == "lower" || word == "convert" || word == "bufferize" || word == "reconcile"
-	})
-}
-
-// isForElsewhere reports whether a pass is named after another kind of target, as
-// gpu-to-llvm is, which lowers much else on its way.
-func isForElsewhere(pass, from string, to []string) bool {
-	return slices.ContainsFunc(wordsOf(pass), func(word string) bool {
-		return leadsElsewhere(word) && word != from && !slices.Contains(to, word)
-	})
-}
-
-// rank returns the passes that leave fewer of an operation, best first.
-func rank(op string, before trial.Counts, effects []effect, to []string) []passtree.Step {
-	type candidate struct {
-		passtree.Step
-		flaws []int // in order of weight
-	}
-	flaw := func(is bool) int {
-		if is {
-			return 1
-		}
-		return 0
-	}
-	var candidates []candidate
-	for _, e := range effects {
-		if !e.lowers(op, before) {
-			continue
-		}
-		name := e.step.Pass.Name
-		route := routeOf(op, before, e.ops, to)
-		namesOp := slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(wordsOf(op), word) })
-		candidates = append(candidates, candidate{e.step, []int{
-			flaw(route == detour),
-			e.ops[op],
-			flaw(!soundsLikeLowering(name)),
-			flaw(isForElsewhere(name, trial.DialectOf(op), to)),
-			int(route),
-			flaw(!namesOp),
-			len(wordsOf(name)), // the plain way, before convert-linalg-to-parallel-loops
-			outside(e.ops, to).Total(),
-		}})
-	}
-	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(slices.Compare(a.flaws, b.flaws), strings.Compare(a.Pass.Name, b.Pass.Name))
-	})
-	steps := make([]passtree.Step, len(candidates))
-	for i, c := range candidates {
-		steps[i] = c.Step
-	}
-	return steps
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/tools/lower"
+
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
@@ -127,7 +129,7 @@ func (r *Report) Explain(l Leftover) []string {
 	switch {
 	case len(passes) > 0:
 		lines = append(lines, "lowered by "+strings.Join(passes, ", "))
-	case l.Op == CastOp && len(r.Lowering.Left) > 1:
+	case l.Op == lower.CastOp && len(r.Lowering.Left) > 1:
 		lines = append(lines, "no pass removes it yet: a cast stays until the operations that use it are lowered")
 	default:
 		lines = append(lines, fmt.Sprintf("no pass lowers it alone and with default options (%d tried)", r.Lowering.Tried))
@@ -148,6 +150,9 @@ func (l *Lowering) Headline() string {
 	dialects := strings.Join(l.To, ", ")
 	switch total {
 	case 0:
+		if l.Proof.Problem != "" {
+			return "No operation is left outside " + dialects + ", but " + l.Proof.Problem
+		}
 		return "Nothing is left outside " + dialects
 	case 1:
 		return "1 operation is left outside " + dialects

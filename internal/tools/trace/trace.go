@@ -12,13 +12,15 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/tools/lower"
+
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // Config adjusts a trace. The zero value is ready for use.
 type Config struct {
-	To       []string       // the dialects that the pipeline should end in
+	Target   lower.Config   // whose To, if not empty, are the dialects that the pipeline should end in
 	Progress func(Progress) // never called concurrently
 }
 
@@ -32,7 +34,7 @@ type Progress struct {
 type tracer struct {
 	Config
 	subject  trial.Case
-	explorer trial.Explorer // needed only for Config.To
+	explorer trial.Explorer // needed only for Config.Target
 
 	trialLimit time.Duration // for a trial of passes that the user did not choose
 }
@@ -50,14 +52,14 @@ func Run(ctx context.Context, c trial.Case, config Config) (*Report, error) {
 		t.Progress = func(Progress) {}
 	}
 	t.explorer, _ = c.Compiler.(trial.Explorer)
-	if t.explorer == nil && len(t.To) > 0 {
+	if t.explorer == nil && len(t.Target.To) > 0 {
 		return nil, errors.New("--to names dialects, which only MLIR has")
 	}
 	report, err := t.record(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(t.To) > 0 && report.Failure == nil {
+	if len(t.Target.To) > 0 && report.Failure == nil {
 		report.Lowering, err = t.explainLowering(ctx, report)
 	}
 	return report, err

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/tools/lower"
+
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/tests/jobtest"
 	"github.com/pipeopt/pipeopt/internal/tools/instrument"
@@ -25,7 +27,7 @@ func traced(t *testing.T, j *job.Job, to ...string) *Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := Run(context.Background(), j.Case(compiler, 0), Config{To: to})
+	report, err := Run(context.Background(), j.Case(compiler, 0), Config{Target: lower.Config{To: to}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -204,19 +206,5 @@ func TestTooEarlyForTheInput(t *testing.T) {
 	want := "builtin.module(one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts)"
 	if fmt.Sprint(lowering.Mended) != want || len(lowering.MendedLeft) > 0 {
 		t.Errorf("%v leaves %v", lowering.Mended, lowering.MendedLeft)
-	}
-}
-
-func TestPassesThatWriteAreNotTried(t *testing.T) {
-	for _, pass := range []trial.Listed{
-		{Name: "snapshot-op-locations"}, {Name: "gpu-module-to-binary"}, {Name: "my-dump-graph"},
-		{Name: "my-lowering", Options: []string{"report-file"}},
-	} {
-		if worthTrying(pass) {
-			t.Errorf("%v is tried", pass)
-		}
-	}
-	if !worthTrying(trial.Listed{Name: "convert-to-llvm", Options: []string{"filter-dialects"}}) {
-		t.Error("convert-to-llvm is not tried")
 	}
 }

@@ -1,36 +1,34 @@
-package trace
+package lower
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"runtime"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/parallel"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
-// Without a limit of the user's, a trial may take this many times as long as the
-// whole pipeline, but no less than minTrialTimeout.
-const (
-	trialTimeoutFactor = 10
-	minTrialTimeout    = 10 * time.Second
-)
+// Lesson is what each of a tool's passes makes of some IR.
+type Lesson struct {
+	Tried int // the number of passes
 
-// trials tries the tool's passes on the result of a pipeline.
+	ops     trial.Counts      // in that IR
+	effects map[string]effect // of the passes that lower something, by their names
+}
+
+// trials tries the tool's passes on one IR.
 type trials struct {
-	*tracer
-	result trial.Case   // with the pipeline's result as its input
-	ops    trial.Counts // in it
-	left   trial.Counts
-	folded trial.Counts // in it once it is folded
+	Lesson
+	explorer trial.Explorer
+	progress func(done, total int)
+	result   trial.Case // with the IR as its input
+	left     trial.Counts
+	folded   trial.Counts // in it once it is folded
 
 	mu          sync.Mutex
-	effects     map[string]effect // by the name of the pass
 	done, total int
 }
 
@@ -47,59 +45,41 @@ func worthTrying(pass trial.Listed) bool {
 		!hasWord(pass.Name, "test", "print", "view", "snapshot", "save", "write", "export", "serialize", "binary")
 }
 
-// tryPasses returns the effects of the passes that lower one of the left operations,
-// and the number of passes tried.
-func (t *tracer) tryPasses(ctx context.Context, r *Report, left trial.Counts) ([]effect, int, error) {
-	generic, _, err := t.explorer.Survey(ctx, t.subject.With(r.pipeline))
-	if err != nil {
-		return nil, 0, err
+// Learn tries each pass, with its default options, on the input of c. That is the output of
+// a survey, whose operations are ops. Those that are to be lowered are left.
+func Learn(ctx context.Context, c trial.Case, ops, left trial.Counts, progress func(done, total int)) (*Lesson, error) {
+	explorer, ok := c.Compiler.(trial.Explorer)
+	if !ok {
+		return nil, errOnlyMLIR
 	}
-	if !generic.OK() {
-		return nil, 0, trial.Refuse("print the result in generic form", generic)
-	}
-	t.trialLimit = cmp.Or(t.subject.Limit, max(trialTimeoutFactor*generic.Elapsed, minTrialTimeout))
-	tr := &trials{tracer: t, result: t.trialOf(r.pipeline), ops: r.Last().Ops, left: left, effects: map[string]effect{}}
-	tr.result.Input = generic.IR
+	tr := &trials{Lesson: Lesson{ops: ops, effects: map[string]effect{}}, explorer: explorer, progress: progress, result: c, left: left}
 	folded, err := tr.fold(ctx)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-
 	var names []string
-	for _, pass := range t.explorer.Passes() {
+	for _, pass := range explorer.Passes() {
 		if worthTrying(pass) {
 			names = append(names, pass.Name)
 		}
 	}
 	again := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !tr.needsUnfolded(name) })
-	tr.total = len(names) + len(again)
+	tr.Tried, tr.total = len(names), len(names)+len(again)
 	if err := tr.tryAll(ctx, folded, names); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	err = tr.tryAll(ctx, tr.result.Input, again)
-	return slices.Collect(maps.Values(tr.effects)), len(names), err
+	return &tr.Lesson, tr.tryAll(ctx, c.Input, again)
 }
 
-// trialOf returns the case of a pipeline that the user did not choose.
-func (t *tracer) trialOf(p passtree.Pipeline) trial.Case {
-	c := t.subject.With(p)
-	c.Limit = t.trialLimit
-	return c
-}
-
-// onResult returns the case that runs nodes on the pipeline's result.
+// onResult returns the case that runs nodes on the IR.
 func (tr *trials) onResult(nodes ...passtree.Node) trial.Case {
 	return tr.result.With(tr.result.Pipeline.With(nodes...))
 }
 
-// countAfter returns the operations in the output of a case, or nil if that fails.
-func (t *tracer) countAfter(ctx context.Context, c trial.Case) (trial.Counts, error) {
-	outcome, ops, err := t.explorer.Survey(ctx, c)
-	outcome.Discard()
-	return ops, err
-}
-
-const canonicalize = "canonicalize"
+const (
+	canonicalize = "canonicalize"
+	reconcile    = "reconcile-unrealized-casts"
+)
 
 // fold returns the result after constants are folded and dead code is
 // gone. Over a third of all passes do that on their way, and on unfolded IR each would
@@ -129,7 +109,7 @@ func (tr *trials) needsUnfolded(pass string) bool {
 			return true
 		case op == CastOp && pass == reconcile:
 			return true
-		case op != CastOp && tr.folded[op] == 0 && soundsLikeLowering(pass):
+		case op != CastOp && tr.folded[op] == 0 && SoundsLikeLowering(pass):
 			return true
 		}
 	}
@@ -166,7 +146,7 @@ func (tr *trials) tryBatch(ctx context.Context, sieve trial.Sieve, names []strin
 		names = names[settled:]
 		tr.mu.Lock()
 		tr.done += settled
-		tr.Progress(Progress{Doing: "trial", Done: tr.done, Total: tr.total})
+		tr.progress(tr.done, tr.total)
 		tr.mu.Unlock()
 	}
 	return nil
@@ -218,7 +198,8 @@ func (tr *trials) measure(ctx context.Context, name string, anchors []string) er
 		if anchor != "" {
 			step.Anchors = []passtree.Node{passtree.Nest(anchor)}
 		}
-		ops, err := tr.countAfter(ctx, tr.onResult(step.Node()))
+		outcome, ops, err := tr.explorer.Survey(ctx, tr.onResult(step.Node()))
+		outcome.Discard()
 		if err != nil {
 			return err
 		}

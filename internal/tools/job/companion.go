@@ -1,0 +1,67 @@
+package job
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
+	"github.com/pipeopt/pipeopt/internal/trial"
+)
+
+// Installation returns the folder that the tool is installed under, with its links resolved.
+func (j *Job) Installation() string {
+	installed, err := filepath.EvalSymlinks(j.path)
+	if err != nil {
+		installed = j.path
+	}
+	return filepath.Dir(filepath.Dir(installed))
+}
+
+// Companion finds the first of some programs of LLVM, such as mlir-translate, or returns "".
+// It looks beside the tool, and then on PATH. There a name with the tool's version comes
+// first, and the newest version last.
+func (j *Job) Companion(names ...string) string {
+	const oldestRelease, newestRelease = 16, 40
+	suffixes := []string{strings.TrimPrefix(cmdline.BaseName(j.path), cmdline.Stem(j.path)), ""}
+	for release := newestRelease; release >= oldestRelease; release-- {
+		suffixes = append(suffixes, fmt.Sprint("-", release))
+	}
+	var candidates []string
+	for _, name := range names {
+		candidates = append(candidates, filepath.Join(j.Installation(), "bin", name))
+	}
+	for _, suffix := range suffixes {
+		for _, name := range names {
+			candidates = append(candidates, name+suffix)
+		}
+	}
+	for _, candidate := range candidates {
+		if path, err := process.Find(candidate); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// RunCompanion starts such a program in the scratch folder, with IR on its standard input.
+// The IR of the outcome is what it prints.
+func (j *Job) RunCompanion(ctx context.Context, in trial.IR, command ...string) (trial.Outcome, error) {
+	c := j.Scratch.Confine(process.Command{Path: command[0], Args: command[1:], Env: process.NoBacktrace(), MaxOutput: maxPipedInput})
+	return j.filter(ctx, c, in)
+}
+
+func (j *Job) filter(ctx context.Context, c process.Command, in trial.IR) (trial.Outcome, error) {
+	stdin, err := in.Open()
+	if err != nil {
+		return trial.Outcome{}, err
+	}
+	defer stdin.Close()
+	c.Stdin = stdin
+	result, err := j.runWithRoom(ctx, c)
+	outcome := outcomeOf(result)
+	outcome.IR = trial.Text(result.Stdout)
+	return outcome, err
+}
