@@ -36,6 +36,9 @@ func (a *app) addDebugCommands(root *cobra.Command) {
 }
 
 func takesToolCommand(cmd *cobra.Command, args []string) error {
+	if pipe := cmd.Flags().Lookup(pipeFlag); pipe != nil && pipe.Changed {
+		return console.Takes(0, "no further command beside -c")(cmd, args)
+	}
 	if len(args) == 0 {
 		return console.UsageError(cmd, "%s takes a tool's whole command after --, as in `-- mlir-opt in.mlir --cse`", cmd.Name())
 	}
@@ -44,16 +47,27 @@ func takesToolCommand(cmd *cobra.Command, args []string) error {
 
 // withJob calls use, and cleans up after it even on an interrupt.
 func (a *app) withJob(cmd *cobra.Command, args []string, options job.Options, use func(context.Context, *job.Job) error) error {
+	return a.interruptibly(cmd, func(ctx context.Context) error {
+		options.Stdin = a.Stdin
+		if file, ok := a.Stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			options.Stdin = nil
+		}
+		j, err := a.openJob(ctx, args, options)
+		if err != nil {
+			return err
+		}
+		defer j.Close()
+		return use(ctx, j)
+	})
+}
+
+// interruptibly calls use with a context that an interrupt ends, and reports a tool's refusal.
+func (a *app) interruptibly(cmd *cobra.Command, use func(context.Context) error) error {
 	ctx, stop := signals.Interruptible(cmd.Context())
 	defer stop()
 	release := a.holdBrokenPipe()
 	defer release()
-	j, err := a.openJob(ctx, args, options)
-	if err == nil {
-		defer j.Close()
-		err = use(ctx, j)
-	}
-
+	err := use(ctx)
 	var refusal *trial.Refusal
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -74,10 +88,6 @@ func (a *app) openJob(ctx context.Context, command []string, options job.Options
 		options.Flags = fit.Catalog.FlagKinds
 	}
 	options.Grammar = commands.Grammar()
-	options.Stdin = a.Stdin
-	if file, ok := a.Stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		options.Stdin = nil
-	}
 	return job.Open(ctx, command, options)
 }
 

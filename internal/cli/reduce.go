@@ -7,6 +7,10 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/tools/chain"
+	"github.com/pipeopt/pipeopt/internal/tools/results"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -24,16 +28,20 @@ type reduction struct {
 	config               reduce.Config
 	timeout              time.Duration
 	test, match, saveDir string
+	wrongResult          bool
+	results              results.Config
+
+	line *console.StatusLine
 }
 
 func (a *app) reduceCommand() *cobra.Command {
 	c := &reduction{app: a}
 	cmd := &cobra.Command{
-		Use:   "reduce [flags] -- PROGRAM ARG...",
-		Short: "Shrink a pipeline while it fails in the same way",
-		Long: `Remove passes, options and anchors from a command or a reproducer while it still fails
-with the same signal or error, and print what is left as one line. The tool is opt, or one
-built on mlir-opt. On Ctrl-C, print the best so far.
+		Use:   "reduce [flags] {-- PROGRAM ARG... | -c PIPE | TEST}",
+		Short: "Shrink a pipeline and its input while they fail in the same way",
+		Long: `Remove passes, options and anchors from a command, a reproducer, a pipe or a lit test while
+it still fails with the same signal or error, and print what is left as one line. With -o,
+shrink the IR too, and write a bug report. On Ctrl-C, keep the best so far.
 
 A --test gets the tool's output on standard input. Its status means what it does to
 git bisect run: 0 is good, 125 cannot tell, and any other is bad.
@@ -41,14 +49,19 @@ git bisect run: 0 is good, 125 cannot tell, and any other is bad.
 It exits with 1 if the command does not fail, or fails only sometimes.`,
 		Example: `  pipeopt reduce -o bug -- mlir-opt crash-reproducer.mlir
   pipeopt reduce --timeout 5s -- opt -O2 hangs.ll
-  pipeopt reduce --test ./check-sums.sh -- mlir-opt in.mlir --pass-pipeline="$PIPELINE"`,
+  pipeopt reduce --wrong-result -- mlir-opt in.mlir --pass-pipeline="$PIPELINE"
+  pipeopt reduce test/tile.mlir`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&c.test, "test", "", "the failure is that this shell `COMMAND` finds the output bad")
 	flags.StringVar(&c.match, "match", "", "the failure is that the messages or the output match this `REGEXP`")
 	flags.DurationVar(&c.timeout, "timeout", 0, "a run that takes longer than this hangs")
-	flags.StringVarP(&c.saveDir, "output", "o", "", "save the IR before the guilty pass, and a command that fails on it, in `DIR`")
+	flags.StringVarP(&c.saveDir, "output", "o", "", "shrink the IR too, and save it with a script and a report in `DIR`")
+	flags.BoolVar(&c.wrongResult, "wrong-result", false, "the failure is that the passes change what the program prints or returns")
+	flags.StringVar(&c.results.Entry, "entry", "main", "with --wrong-result, run the function of this `NAME`")
+	flags.Float64Var(&c.results.Tolerance, "tolerance", 0, "with --wrong-result, let floats differ by this `SHARE`, such as 1e-5")
+	bindPipe(cmd)
 	flags.IntVarP(&c.config.Workers, "jobs", "j", 0, "run at most `N` trials at once (default one for each processor)")
 	commands.FlagsTake(cmd, commands.Files, "output")
 	return cmd
@@ -69,11 +82,88 @@ func (c *reduction) run(cmd *cobra.Command, args []string) error {
 		}
 		c.config.Match = regexp.MustCompile("(?m)" + c.match) // as in grep, ^ and $ are those of a line
 	}
-	// The pattern may name a function on the stack.
-	return c.withJob(cmd, args, job.Options{Backtrace: c.match != ""}, c.reduce)
+	pipes, isPipe, err := pipesOf(cmd, args)
+	switch {
+	case err != nil:
+		return err
+	case c.wrongResult && (c.test != "" || c.match != "" || isPipe):
+		return console.UsageError(cmd, "--wrong-result takes one tool's command, and neither --test nor --match")
+	case !c.wrongResult && (cmd.Flag("entry").Changed || cmd.Flag("tolerance").Changed):
+		return console.UsageError(cmd, "--entry and --tolerance go with --wrong-result")
+	case !(c.results.Tolerance >= 0): // also refuses NaN
+		return console.UsageError(cmd, "--tolerance cannot be negative")
+	}
+	c.line = console.NewStatusLine(c.Stderr)
+	options := job.Options{Backtrace: c.match != ""} // the pattern may name a function on the stack
+	if isPipe {
+		return c.withChain(cmd, pipes, c.timeout, options, c.reduceChain)
+	}
+	return c.withJob(cmd, args, options, c.reduceJob)
 }
 
-func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
+// target is what is reduced.
+type target struct {
+	trial.Case
+	link    chain.Link // the last tool that runs passes
+	starts  func() int
+	text    func(passtree.Pipeline) string
+	results *results.Compiler // for a wrong result
+}
+
+func (c *reduction) reduceJob(ctx context.Context, j *job.Job) error {
+	t := target{Case: j.Case(j, c.timeout), link: chain.Link{Job: j}, starts: j.Starts, text: passtree.Pipeline.String}
+	if c.wrongResult {
+		if err := c.compareResults(ctx, &t); err != nil {
+			return err
+		}
+	}
+	return c.reduce(ctx, t, func(result *reduce.Result) (*reduce.Result, error) { return result, nil })
+}
+
+// compareResults makes the target's failure a wrong result, and makes sure that there is one.
+func (c *reduction) compareResults(ctx context.Context, t *target) (err error) {
+	c.line.Show("running the program")
+	c.results.Target, c.results.Limit = targetOf(t.link.Job, []string{"llvm"}), c.timeout
+	var first trial.Outcome
+	if t.results, err = results.New(ctx, t.link.Job, c.results); err == nil {
+		t.Compiler, t.Limit = t.results, 0
+		first, err = t.Control(ctx)
+	}
+	c.line.Show("")
+	var unsuited *results.Unsuited
+	switch {
+	case errors.As(err, &unsuited):
+		c.showFailure(unsuited.Error(), unsuited.Messages, "")
+	case err != nil:
+		return err
+	case first.OK():
+		c.showFailure("the results agree: the program prints and returns the same with the passes as without", "", "")
+	case first.Ending != results.Wrong:
+		c.showFailure("the results cannot be compared", first.Messages, "if the tool itself fails, leave out --wrong-result")
+	default:
+		c.Stderr.Printf("The results differ: %s.\n", first.Messages)
+		return nil
+	}
+	return console.Exit(console.ExitInvalid)
+}
+
+func (c *reduction) reduceChain(ctx context.Context, whole *chain.Chain) error {
+	t := target{Case: whole.Case(c.timeout), link: whole.Links[len(whole.Links)-1], starts: whole.Starts, text: whole.CommandLine}
+	// A report needs only the last tool, with what the others make for it.
+	return c.reduce(ctx, t, func(result *reduce.Result) (*reduce.Result, error) {
+		parts := whole.Parts(result.Pipeline)
+		last := parts[len(parts)-1]
+		fed, err := chain.Run(ctx, parts[:len(parts)-1], t.Input)
+		if err != nil {
+			return nil, err
+		}
+		return reduce.Reduce(ctx, trial.Case{Compiler: last.Link, Pipeline: last.Passes, Input: fed.IR, Limit: c.timeout}.WithoutControl(), c.config)
+	})
+}
+
+// reduce shrinks the passes, and then saves a report of the result that ofLastTool makes of that.
+func (c *reduction) reduce(ctx context.Context, t target, ofLastTool func(*reduce.Result) (*reduce.Result, error)) error {
+	j := t.link.Job
 	var folder *bugreport.Folder
 	if c.saveDir != "" {
 		var err error
@@ -88,17 +178,11 @@ func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
 		c.config.Test = func(ctx context.Context, output trial.IR) (trial.Outcome, error) { return j.Pipe(ctx, c.test, output) }
 	}
 	c.config.SteadyHint = j.SteadyHint()
-	line := console.NewStatusLine(c.Stderr)
 	c.config.Progress = func(passes int) {
-		line.Show(fmt.Sprintf("%s left after %s", console.Count(passes, "pass", "passes"), console.Count(j.Starts(), "run", "runs")))
+		c.line.Show(fmt.Sprintf("%s left after %s", console.Count(passes, "pass", "passes"), console.Count(t.starts(), "run", "runs")))
 	}
-	result, err := reduce.Reduce(ctx, j.Case(j, c.timeout), c.config)
-	var saved *bugreport.Saved
-	if err == nil && folder != nil {
-		saved, err = folder.Save(ctx, result, c.test)
-	}
-	line.Show("")
-
+	result, err := reduce.Reduce(ctx, t.Case, c.config)
+	c.line.Show("")
 	var none *reduce.NoFailure
 	switch {
 	case errors.As(err, &none):
@@ -110,24 +194,32 @@ func (c *reduction) reduce(ctx context.Context, j *job.Job) error {
 	case result == nil:
 		return err
 	}
-	c.Stdout.Result(result.Pipeline.String() + "\n")
+	c.Stdout.Result(t.text(result.Pipeline) + "\n")
 	if ctx.Err() != nil {
 		c.Stderr.Printf("Interrupted. This is the best so far, with %s.\n", console.Count(len(result.Pipeline.Steps()), "pass", "passes"))
 	} else if err == nil {
-		c.explain(j, result, saved)
+		c.explain(result, t.starts())
 	}
-	return err
+	if folder == nil || err != nil && ctx.Err() == nil {
+		return err
+	}
+	if result, err = ofLastTool(result); result == nil {
+		return fmt.Errorf("nothing is saved: %w", err)
+	}
+	return c.report(ctx, t, result, folder)
 }
 
-func (c *reduction) explain(j *job.Job, result *reduce.Result, saved *bugreport.Saved) {
+func (c *reduction) explain(result *reduce.Result, starts int) {
 	steps := result.Pipeline.Steps()
 	c.Stderr.Printf("The failure: %s.\n", result.Failure)
 	c.Stderr.Quote(trial.Shorten(result.TestSaid))
-	needs := fmt.Sprintf("It needs %s, found in %s.", console.Count(len(steps), "pass", "passes"), console.Count(j.Starts(), "run", "runs"))
+	needs := fmt.Sprintf("It needs %s, found in %s.", console.Count(len(steps), "pass", "passes"), console.Count(starts, "run", "runs"))
 	switch {
 	case len(steps) == 0 && c.test != "":
 		c.Stderr.Printf("It needs no pass at all, so the cause is in the input, the other flags or the test itself.\n")
 		c.Stderr.Printf("If the test cannot judge IR that is not lowered, it must end with status 125 for that.\n")
+	case len(steps) == 0 && result.ByAnother:
+		c.Stderr.Printf("It fails so without any pass too, so no pass is to blame, unless by leaving its work undone. `trace` shows what each did.\n")
 	case len(steps) == 0:
 		c.Stderr.Printf("It needs no pass at all, so the cause is in the input or the other flags.\n")
 	case result.Guilty < 0:
@@ -135,17 +227,4 @@ func (c *reduction) explain(j *job.Job, result *reduce.Result, saved *bugreport.
 	default:
 		c.Stderr.Printf("%s The guilty pass is %s.\n", needs, printable.Line(steps[result.Guilty].Pass.Name))
 	}
-	if saved == nil {
-		return
-	}
-	what := "the input"
-	if len(steps) > 0 {
-		what = "the IR before " + steps[saved.Before].Pass.Name
-	}
-	if saved.Before < result.Guilty {
-		what += ", as the failure does not survive a later cut"
-	}
-	c.Stderr.Printf("%s holds %s. This command, in %s, was run and fails in the same way:\n",
-		printable.Line(saved.IR), printable.Line(what), printable.Line(saved.Script))
-	c.Stderr.Quote(saved.Command)
 }

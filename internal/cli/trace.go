@@ -6,6 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/tools/chain"
+	"github.com/pipeopt/pipeopt/internal/trial"
+
 	"github.com/pipeopt/pipeopt/internal/cli/show"
 
 	"github.com/spf13/cobra"
@@ -30,9 +34,9 @@ type tracing struct {
 func (a *app) traceCommand() *cobra.Command {
 	c := &tracing{app: a}
 	cmd := &cobra.Command{
-		Use:   "trace [flags] -- PROGRAM ARG...",
+		Use:   "trace [flags] {-- PROGRAM ARG... | -c PIPE | TEST}",
 		Short: "Show what each pass does to the IR",
-		Long: `Run a command or a reproducer, and show for each pass its time, whether it ran, whether
+		Long: `Run a command, a reproducer, a pipe or a lit test, and show for each pass its time, whether it ran, whether
 it changed the IR, and the operations that came and went. The tool is opt, or one built
 on mlir-opt. The command's own output file is not written.
 
@@ -48,6 +52,7 @@ It exits with 1 if the tool fails, or if --to finds an operation that is left.`,
 	flags.StringVar(&c.dumpDir, "dump-dir", "", "write the IR after each pass to `DIR`")
 	flags.StringVar(&c.html, "html", "", "write a page with a chart and each pass's diff to `FILE`")
 	flags.DurationVar(&c.timeout, "timeout", 0, "a run that takes longer than this hangs")
+	bindPipe(cmd)
 	commands.FlagsTake(cmd, commands.Files, "dump-dir", "html")
 	return cmd
 }
@@ -61,18 +66,50 @@ func (c *tracing) run(cmd *cobra.Command, args []string) error {
 	case c.html == "-":
 		return console.UsageError(cmd, "--html takes a file, as standard output has the table")
 	}
-	return c.withJob(cmd, args, job.Options{MayLackPasses: c.config.Target.To != nil}, c.trace)
-}
-
-func (c *tracing) trace(ctx context.Context, j *job.Job) error {
-	if err := j.Protect(c.html); err != nil {
-		return err
-	}
-	compiler, err := instrument.Compiler(ctx, j)
+	pipes, isPipe, err := pipesOf(cmd, args)
 	if err != nil {
 		return err
 	}
-	c.config.Target = targetOf(j, c.config.Target.To)
+	if isPipe {
+		return c.withChain(cmd, pipes, c.timeout, job.Options{}, func(ctx context.Context, whole *chain.Chain) error {
+			return c.trace(ctx, whole.Links, whole.CommandLine(whole.Case(0).Pipeline), whole.Failure)
+		})
+	}
+	return c.withJob(cmd, args, job.Options{MayLackPasses: c.config.Target.To != nil}, func(ctx context.Context, j *job.Job) error {
+		return c.trace(ctx, []chain.Link{{Job: j}}, j.CommandLine(nil, ""), trial.Outcome{})
+	})
+}
+
+// record traces each tool in turn. --to is about the last one of MLIR.
+func (c *tracing) record(ctx context.Context, links []chain.Link) (whole *trace.Report, err error) {
+	judged := len(links) - 1
+	for judged > 0 && links[judged].Family() == cmdline.Opt {
+		judged--
+	}
+	for i, link := range links {
+		compiler, err := instrument.Compiler(ctx, link.Job)
+		if err != nil {
+			return nil, err
+		}
+		config := trace.Config{Progress: c.config.Progress}
+		if i == judged {
+			config.Target = targetOf(link.Job, c.config.Target.To)
+		}
+		report, err := trace.Run(ctx, link.Case(compiler, c.timeout), config)
+		if err != nil {
+			return nil, err
+		}
+		whole = whole.Then(report, cmdline.BaseName(link.Words(nil, "")[0]))
+	}
+	return whole, nil
+}
+
+// trace shows the passes of some tools. end is how their pipe has ended, if they are in one.
+func (c *tracing) trace(ctx context.Context, links []chain.Link, command string, end trial.Outcome) error {
+	j := links[0].Job
+	if err := j.Protect(c.html); err != nil {
+		return err
+	}
 	line := console.NewStatusLine(c.Stderr)
 	doing := "starting"
 	c.config.Progress = func(p trace.Progress) {
@@ -85,7 +122,7 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 		}
 		line.Show(doing)
 	}
-	report, err := trace.Run(ctx, j.Case(compiler, c.timeout), c.config)
+	report, err := c.record(ctx, links)
 	line.Show("")
 	if ctx.Err() != nil {
 		c.showFailure("interrupted at: "+doing, "", "with --timeout, a pass that hangs is shown as one that fails")
@@ -93,7 +130,10 @@ func (c *tracing) trace(ctx context.Context, j *job.Job) error {
 	if err != nil {
 		return err
 	}
-	report.Command = j.CommandLine(nil, "")
+	report.Command = command
+	if end.Ending.Who != "" && !end.OK() && report.Failure == nil {
+		report.Failure, report.Messages = &trace.Failure{Ending: end.Ending}, end.Messages
+	}
 
 	if c.json {
 		err = console.WriteJSON(c.Stdout, traceJSONOf(report))

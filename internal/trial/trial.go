@@ -5,6 +5,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -52,11 +53,15 @@ const (
 type Ending struct {
 	How    How
 	Status int    // the number of a failure, where the compiler gives one
+	Who    string // if it is not the tool, as "`llc`"
 	Words  string // that can follow "the tool", as "died of SIGSEGV"
 }
 
 // OK reports whether the trial succeeded.
 func (e Ending) OK() bool { return e.How == Succeeded }
+
+// Sentence returns the words with their subject, and without a full stop.
+func (e Ending) Sentence() string { return cmp.Or(e.Who, "the tool") + " " + e.Words }
 
 func (e Ending) String() string { return e.Words }
 
@@ -78,11 +83,19 @@ type Case struct {
 	Pipeline passtree.Pipeline
 	Input    IR
 	Limit    time.Duration // for each trial; 0 means none
+
+	derived bool // it is not the user's own command
 }
 
 // With returns the case with another pipeline.
 func (c Case) With(p passtree.Pipeline) Case {
 	c.Pipeline = p
+	return c
+}
+
+// WithoutControl marks a case that was derived from the user's, and so is its own control.
+func (c Case) WithoutControl() Case {
+	c.derived = true
 	return c
 }
 
@@ -94,7 +107,7 @@ func (c Case) Try(ctx context.Context) (Outcome, error) {
 // Control makes the user's own run, which a search must agree with before it gives a
 // verdict. c must have the user's pipeline and input.
 func (c Case) Control(ctx context.Context) (Outcome, error) {
-	if compiler, ok := c.Compiler.(Controlled); ok {
+	if compiler, ok := c.Compiler.(Controlled); ok && !c.derived {
 		return Within(ctx, c.Limit, compiler.AsTyped)
 	}
 	return c.Try(ctx)

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -31,6 +32,9 @@ type Compiler[Root any] struct {
 
 	// Count, if not nil, returns how many operations of each name the IR has, for a trace.
 	Count func(ir Root) map[string]int
+	// Shrink, if not nil, lets Reduce make the input smaller too. It yields texts that are each
+	// a step smaller than the one given, the boldest first. One that Read refuses is passed over.
+	Shrink func(input string) iter.Seq[string]
 }
 
 // inProcess makes trials with a compiler.

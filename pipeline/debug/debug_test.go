@@ -2,6 +2,9 @@ package debug_test
 
 import (
 	"context"
+	"iter"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -53,6 +56,18 @@ func TestReduceShrinksTheBodyOfAPass(t *testing.T) {
 	compiler, passes := calculator("repeat{body=double,invert,add,double}")
 	small, err := debug.Reduce(context.Background(), compiler, passes, "0", nil)
 	if err != nil || small.Pipeline.String() != "repeat{body=invert}" {
+		t.Errorf("got %+v (%v)", small, err)
+	}
+}
+
+func TestReduceShrinksTheInputToo(t *testing.T) {
+	compiler, passes := calculator("add,double,double")
+	compiler.Shrink = func(input string) iter.Seq[string] {
+		n, _ := strconv.Atoi(input)
+		return slices.Values([]string{"unreadable", strconv.Itoa(n / 2), strconv.Itoa(n - 1)})
+	}
+	small, err := debug.Reduce(context.Background(), compiler, passes, "90", func(s *sum) bool { return s.value > 100 })
+	if err != nil || small.Pipeline.String() != "double" || small.Input != "51" || small.Guilty != "double" {
 		t.Errorf("got %+v (%v)", small, err)
 	}
 }

@@ -18,6 +18,7 @@ import (
 // Reduced is the smallest pipeline that was seen to fail.
 type Reduced struct {
 	Pipeline *pipeline.Pipeline // nil if the failure needs no pass
+	Input    string             // that it fails on; smaller than the one given if the compiler can shrink
 	Failure  string             // a sentence on how it fails
 
 	// Guilty is the last pass without which all went well, with its anchors. It is empty
@@ -56,7 +57,20 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 	if result == nil {
 		return nil, err
 	}
-	reduced := &Reduced{Failure: result.Failure}
+	reduced := &Reduced{Failure: result.Failure, Input: input}
+	if err == nil && c.Shrink != nil {
+		var small reduce.Small
+		small, err = result.ShrinkIR(ctx, reduce.Small{Pipeline: result.Pipeline, Input: subject.Input}, t.shrink, func(int) {})
+		text, _ := trial.Read(small.Input) // it is in memory
+		if reduced.Input = string(text); err == nil {
+			subject.Pipeline, subject.Input = small.Pipeline, small.Input
+			if result, err = reduce.Reduce(ctx, subject, config); result == nil { // which confirms it, and finds the guilty pass anew
+				return nil, err
+			}
+		} else {
+			result.Pipeline, result.Guilty = small.Pipeline, -1
+		}
+	}
 	var parseErr error
 	reduced.Pipeline, parseErr = t.parse(result.Pipeline)
 	if passes := slices.Collect(reduced.Pipeline.Passes()); 0 <= result.Guilty && result.Guilty < len(passes) {
@@ -88,4 +102,25 @@ func (t *inProcess[Root]) withoutOneHeldPass(p passtree.Pipeline) (smaller []pas
 		}
 	}
 	return smaller
+}
+
+// shrink is a reduce.Shrinker on the driver's own function.
+func (t *inProcess[Root]) shrink(ctx context.Context, c trial.Case, adopt reduce.Adopt) error {
+	text, err := trial.Read(c.Input)
+	seen := map[string]bool{string(text): true} // so that a step which is none cannot go on for ever
+	for best, progress := string(text), true; progress && err == nil; {
+		progress = false
+		for smaller := range t.Shrink(best) {
+			if seen[smaller] {
+				continue
+			}
+			seen[smaller] = true
+			var at int
+			if at, err = adopt(ctx, trial.Text(smaller)); err != nil || at >= 0 {
+				best, progress = smaller, true
+				break
+			}
+		}
+	}
+	return err
 }

@@ -37,12 +37,14 @@ type Item struct {
 	At      int
 
 	// Of a Command.
-	Args      []Word
-	HasStdin  bool  // a pipe or a redirection feeds it
-	Stdin     *Word // the file that is redirected to it, or nil
-	Unquoted  *Word // an argument that a shell gets without the quotes it needs, or nil
-	Elsewhere bool  // the script may have changed its folder
-	MayGrow   bool  // a program may add to its end before it runs
+	Args        []Word
+	HasStdin    bool  // a pipe or a redirection feeds it
+	Stdin       *Word // the file that is redirected to it, or nil
+	Stdout      *Word // likewise, for its output
+	JoinsStderr bool  // as by 2>&1
+	Unquoted    *Word // an argument that a shell gets without the quotes it needs, or nil
+	Elsewhere   bool  // the script may have changed its folder
+	MayGrow     bool  // a program may add to its end before it runs
 
 	// Of a Literal.
 	Parsed   bool // it is handed to MLIR's parser as it stands

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 )
@@ -128,3 +131,33 @@ func mlirEscape(s string) (meaning string, length int) {
 	}
 	return string(code), 3
 }
+
+// ReproducerIn returns the IR and the resources of a reproducer, without the log around them.
+// What stands before `{-#` on its line, such as a time, is taken to start every line.
+func ReproducerIn(log string) string {
+	lines := strings.Split(log, "\n")
+	section := slices.IndexFunc(lines, func(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), "{-#") })
+	if section < 0 {
+		return log
+	}
+	margin := strings.Index(lines[section], "{-#")
+	for i, line := range lines {
+		lines[i] = line[min(margin, len(line)):]
+	}
+	start, end := section, section
+	for start > 0 && !moduleStart().MatchString(lines[start]) {
+		start--
+	}
+	for start > 0 && aliasLine().MatchString(lines[start-1]) {
+		start--
+	}
+	for end < len(lines)-1 && !strings.Contains(lines[end], "#-}") {
+		end++
+	}
+	return strings.Join(lines[start:end+1], "\n") + "\n"
+}
+
+var (
+	moduleStart = lazy.Regexp(`^(?:module\b|"builtin\.module"\()`)
+	aliasLine   = lazy.Regexp(`^[#!][\w$.-]+ = `)
+)

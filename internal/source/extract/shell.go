@@ -42,6 +42,8 @@ type shell struct {
 // context is what surrounds a command.
 type context struct {
 	mayFail, hasStdin, mayGrow bool
+	stdout                     *Word // the file that it is redirected to
+	joinsStderr                bool
 	stdin                      *Word // the file, if that is what feeds it
 }
 
@@ -154,7 +156,8 @@ func (s *shell) statement(statement *syntax.Stmt, in context) {
 	in.hasStdin = in.hasStdin || slices.ContainsFunc(statement.Redirs, feedsStdin)
 	switch c := statement.Cmd.(type) {
 	case *syntax.CallExpr:
-		in.stdin = s.redirectedFile(statement)
+		in.stdin, in.stdout = s.redirectedFile(statement, syntax.RdrIn), s.redirectedFile(statement, syntax.RdrOut)
+		in.joinsStderr = slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.DplOut })
 		s.call(c, in)
 	case *syntax.DeclClause:
 		for _, assignment := range c.Args {
@@ -172,10 +175,10 @@ func (s *shell) statement(statement *syntax.Stmt, in context) {
 	}
 }
 
-// redirectedFile returns what follows a statement's `<`, if that is written out.
-func (s *shell) redirectedFile(statement *syntax.Stmt) *Word {
+// redirectedFile returns what follows a statement's `<` or `>`, if that is written out.
+func (s *shell) redirectedFile(statement *syntax.Stmt, op syntax.RedirOperator) *Word {
 	for _, r := range statement.Redirs {
-		if r.Op == syntax.RdrIn && r.Word != nil && r.Word.Lit() != "" {
+		if r.Op == op && r.N == nil && r.Word != nil && r.Word.Lit() != "" {
 			return &Word{Text: s.spelling(r.Word)}
 		}
 	}
@@ -370,6 +373,7 @@ func (s *shell) itemOf(words []Word, in context) Item {
 	}
 	return Item{
 		Kind: Command, Text: settled[0], Args: settled[1:], MayFail: in.mayFail,
-		HasStdin: in.hasStdin, Stdin: in.stdin, MayGrow: in.mayGrow, Elsewhere: s.changedFolder,
+		HasStdin: in.hasStdin, Stdin: in.stdin, Stdout: in.stdout, JoinsStderr: in.joinsStderr,
+		MayGrow: in.mayGrow, Elsewhere: s.changedFolder,
 	}
 }

@@ -1,23 +1,25 @@
-// Package bugreport saves a reduced failure in a folder, with a command that shows it.
+// Package bugreport saves a reduced failure in a folder that can be sent to someone else.
 package bugreport
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/pipeopt/pipeopt/internal/tools/job"
-	"github.com/pipeopt/pipeopt/internal/tools/reduce"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
-// Folder is where a job's failure is to be saved.
+// Folder is where a job's failure is to be saved. Its fields are paths.
 type Folder struct {
-	IR     string // the path of the input that fails
-	Script string // the path of a file that holds the command
+	Before  string // the input, as near to the guilty pass as the failure allows
+	Reduced string // that input, shrunk
+	Script  string
+	Report  string
 
+	dir string
 	job *job.Job
 }
 
@@ -26,44 +28,62 @@ func Prepare(j *job.Job, dir string) (*Folder, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, &os.PathError{Op: "save to", Path: dir, Err: errors.New("not a folder")}
 	}
-	f := &Folder{IR: filepath.Join(dir, "before"+j.Extension()), Script: filepath.Join(dir, "reproduce.sh"), job: j}
-	return f, errors.Join(j.Protect(f.IR), j.Protect(f.Script))
+	f := &Folder{
+		Before: filepath.Join(dir, "before"+j.Extension()), Reduced: filepath.Join(dir, "reduced"+j.Extension()),
+		Script: filepath.Join(dir, "reproduce.sh"), Report: filepath.Join(dir, "report.md"), dir: dir, job: j,
+	}
+	return f, errors.Join(j.Protect(f.Before), j.Protect(f.Reduced), j.Protect(f.Script), j.Protect(f.Report))
 }
 
-// Saved is a reproducer that was seen to fail.
+// Input is the name by which a failure's commands know the reduced IR.
+func (f *Folder) Input() trial.File { return trial.File(filepath.Base(f.Reduced)) }
+
+// Failure is what is saved.
+type Failure struct {
+	Sentence      string // on how it fails
+	Before, Small trial.IR
+	Caveat        string
+
+	// Pipe is the commands that fail. For a wrong result, they give another one than Reference.
+	Pipe, Reference [][]string
+	Libraries       []string      // for the last command of each
+	Test            string        // a shell command that gets the output, or ""
+	Hangs           time.Duration // after which the pipe counts as hung, if that is the failure
+	EndsWell        bool          // the failure is only in what it prints
+}
+
+// Saved says what became of a failure.
 type Saved struct {
-	*Folder
-	Before  int // the index of the first pass that the input has not been through
-	Command string
+	Command   string
+	Confirmed bool // the script was run in a copy of the folder, and failed
 }
 
-// Save writes the IR from as near to the guilty pass as the failure allows. test is the
-// shell command that judged the output, or empty.
-func (f *Folder) Save(ctx context.Context, result *reduce.Result, test string) (*Saved, error) {
-	// So that the command works in any folder, unless the user's own flags do not.
-	path, err := filepath.Abs(f.IR)
+// Save writes the folder. It makes no trial but a run of the script.
+func (f *Folder) Save(ctx context.Context, failure Failure) (Saved, error) {
+	if err := os.MkdirAll(f.dir, 0o777); err != nil {
+		return Saved{}, err
+	}
+	small, err := trial.Read(failure.Small)
 	if err != nil {
-		return nil, err
+		return Saved{}, err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, err
+	s := &script{folder: f, copies: map[string]string{}}
+	command := s.body(failure)
+	if err := errors.Join(s.err, trial.Write(failure.Before, f.Before), trial.Write(trial.Text(small), f.Reduced),
+		os.WriteFile(f.Script, []byte(s.header()+command+"\n"), 0o777)); err != nil {
+		return Saved{}, err
 	}
-	written := false
-	cut, err := result.Cut(ctx, func(ir trial.IR) (trial.IR, error) {
-		written = true
-		return trial.File(path), trial.Write(ir, path)
-	})
-	if err != nil {
-		if written {
-			_ = os.Remove(path) // if it could not be written, it is not there
-		}
-		return nil, fmt.Errorf("nothing is saved: %w", err)
+	outcome, err := s.tryElsewhere(ctx, failure.Hangs)
+	if err != nil && ctx.Err() == nil {
+		return Saved{}, err
 	}
-
-	rest := result.Pipeline.Without(0, cut)
-	saved := &Saved{Folder: f, Before: cut, Command: f.job.CommandLine(&rest, trial.File(path))}
-	if test != "" {
-		saved.Command += " | " + job.Quote(job.Shell(test)...)
+	status := outcome.Ending.Status
+	saved := Saved{command, err == nil && outcome.Ending.How != 0 && (!outcome.OK() || failure.EndsWell) && status != trial.NotFound && status != trial.NotExecutable}
+	said := outcome.Messages
+	if failure.Reference != nil {
+		printed, _ := trial.Read(outcome.IR) // it is in memory
+		said = string(printed)
 	}
-	return saved, os.WriteFile(f.Script, []byte(saved.Command+"\n"), 0o777)
+	version := f.job.Version(context.WithoutCancel(ctx))
+	return saved, os.WriteFile(f.Report, []byte(reportOf(failure, version, command, string(small), said, f.job.Extension())), 0o666)
 }

@@ -28,6 +28,9 @@ func Compiler(ctx context.Context, j *job.Job) (trial.Compiler, error) {
 	return &mlirOpt{plain: plain{j}, help: help}, err
 }
 
+// Surveyor returns a compiler for a tool of MLIR that can only make plain trials and surveys.
+func Surveyor(j *job.Job) trial.Compiler { return &mlirOpt{plain: plain{j}, help: &job.Help{}} }
+
 var splitMarker = lazy.Regexp(`// -----([^-]|$)`)
 
 func refuseSplit(input trial.IR) error {

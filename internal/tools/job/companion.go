@@ -49,18 +49,37 @@ func (j *Job) Companion(names ...string) string {
 // RunCompanion starts such a program in the scratch folder, with IR on its standard input.
 // The IR of the outcome is what it prints.
 func (j *Job) RunCompanion(ctx context.Context, in trial.IR, command ...string) (trial.Outcome, error) {
-	c := j.Scratch.Confine(process.Command{Path: command[0], Args: command[1:], Env: process.NoBacktrace(), MaxOutput: maxPipedInput})
-	return j.filter(ctx, c, in)
+	return j.RunCompanionWith(ctx, nil, in, command...)
 }
 
-func (j *Job) filter(ctx context.Context, c process.Command, in trial.IR) (trial.Outcome, error) {
+// RunCompanionWith is RunCompanion with further variables in the environment.
+func (j *Job) RunCompanionWith(ctx context.Context, env []string, in trial.IR, command ...string) (trial.Outcome, error) {
+	c := j.Scratch.Confine(process.Command{Path: command[0], Args: command[1:], Env: append(process.NoBacktrace(), env...), MaxOutput: maxPipedInput})
+	return filter(ctx, j.runWithRoom, c, in)
+}
+
+// Filter runs another program of the user's pipe as a trial, with IR on its standard input.
+// The IR of the outcome is what it prints.
+func (j *Job) Filter(ctx context.Context, in trial.IR, command []string) (trial.Outcome, error) {
+	path, err := process.Find(command[0])
+	if err != nil { // lit puts LLVM's programs on PATH
+		if path = j.Companion(command[0]); path == "" {
+			return trial.Outcome{}, err
+		}
+	}
+	return filter(ctx, j.launch, process.Command{Path: path, Args: command[1:], Env: process.NoBacktrace(), MaxOutput: maxPipedInput}, in)
+}
+
+type starter func(context.Context, process.Command) (process.Result, error)
+
+func filter(ctx context.Context, start starter, c process.Command, in trial.IR) (trial.Outcome, error) {
 	stdin, err := in.Open()
 	if err != nil {
 		return trial.Outcome{}, err
 	}
 	defer stdin.Close()
 	c.Stdin = stdin
-	result, err := j.runWithRoom(ctx, c)
+	result, err := start(ctx, c)
 	outcome := outcomeOf(result)
 	outcome.IR = trial.Text(result.Stdout)
 	return outcome, err

@@ -8,6 +8,8 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
+
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
@@ -105,7 +107,33 @@ func (j *Job) readReproducer(ctx context.Context) error {
 		return err
 	}
 	j.command = j.command.WithoutFlags("run-reproducer").WithFlags(settings...).WithPipeline(pipelines[0])
-	return j.setPipeline(ctx, pipelines[0])
+	if err := j.setPipeline(ctx, pipelines[0]); err != nil || j.options.WithoutInput {
+		return err
+	}
+	return j.leaveOutLog(ctx)
+}
+
+// leaveOutLog makes the reproducer alone the input, if the tool can read that but not the whole file.
+func (j *Job) leaveOutLog(ctx context.Context) error {
+	none := j.Pipeline.First(0)
+	whole, err := j.Run(ctx, Run{Pipeline: &none})
+	if whole.Discard(); err != nil || whole.OK() {
+		return err
+	}
+	text, err := textfile.ReadFile(j.input.Path(), maxPipedInput)
+	if err != nil {
+		return nil //nolint:nilerr // a trial will show what is wrong with it
+	}
+	excerpt := trial.File(j.NewFile())
+	if err := trial.Write(trial.Text(extract.ReproducerIn(text)), excerpt.Path()); err != nil {
+		return err
+	}
+	part, err := j.Run(ctx, Run{Pipeline: &none, Input: excerpt})
+	if part.Discard(); err == nil && part.OK() {
+		j.log, j.input, j.piped = j.input, excerpt, false
+		j.command = j.command.WithInput(excerpt.Path())
+	}
+	return err
 }
 
 func (j *Job) noPipeline() error {

@@ -4,6 +4,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -33,7 +34,8 @@ type Job struct {
 	kind     kind                   // of the program
 	command  *cmdline.Invocation    // without flags that write files
 	input    trial.File
-	piped    bool // the tool gets the input on standard input
+	log      trial.File // the input is cut out of this, if it is not empty
+	piped    bool       // the tool gets the input on standard input
 	help     *Help
 	dumped   *passtree.Pipeline // what the tool says of Pipeline, if it has been asked
 
@@ -112,7 +114,7 @@ func newJob(program string, options Options) (*Job, error) {
 	}
 	scratch, err := process.NewScratch("job")
 	process.NoCoreDumps() // trials crash on purpose
-	j := &Job{options: options, path: path, isScript: isScript(path), Scratch: scratch}
+	j := &Job{options: options, path: path, isScript: IsScript(path), Scratch: scratch}
 	j.standIn = sync.OnceValues(j.makeStandIn)
 	return j, err
 }
@@ -145,7 +147,7 @@ func (j *Job) NewFile() string {
 
 // Protect returns an error if writing to path would overwrite the input.
 func (j *Job) Protect(path string) error {
-	input, inputErr := os.Stat(j.input.Path())
+	input, inputErr := os.Stat(cmp.Or(j.log, j.input).Path())
 	target, targetErr := os.Stat(path)
 	if inputErr == nil && targetErr == nil && os.SameFile(input, target) {
 		return fmt.Errorf("%s is the command's input, and would be overwritten", printable.Quote(filepath.Clean(path)))

@@ -42,7 +42,8 @@ func (j *Job) guards(path string) bool {
 	})
 }
 
-func isScript(path string) bool {
+// IsScript reports whether a program starts with `#!`.
+func IsScript(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false

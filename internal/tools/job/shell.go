@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
+
 	shell "mvdan.cc/sh/v3/syntax"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -18,8 +20,24 @@ import (
 // CommandLine returns the command as one line for a shell, writing to standard output.
 // A pipeline that is not nil, and an input that is not empty, replace the user's.
 func (j *Job) CommandLine(p *passtree.Pipeline, input trial.File) string {
-	return Quote(j.invocation(Run{Pipeline: p}, input.Path()).Command()...)
+	return Quote(j.Words(p, input)...)
 }
+
+// Words is CommandLine as words, program first.
+func (j *Job) Words(p *passtree.Pipeline, input trial.File) []string {
+	return j.invocation(Run{Pipeline: p}, input.Path()).Command()
+}
+
+// NamesInput reports whether the command names its input, and does not have it piped in.
+func (j *Job) NamesInput() bool { return !j.piped }
+
+// Version returns the line of the tool's --version that has its release, or "".
+func (j *Job) Version(ctx context.Context) string {
+	result, _ := j.launch(ctx, process.Command{Path: j.path, Args: []string{"--version"}, Timeout: askTimeout}) // it then prints nothing
+	return strings.TrimSpace(versionLine().FindString(string(result.Stdout)))
+}
+
+var versionLine = lazy.Regexp(`(?im)^.*version.*$`)
 
 // Shell returns the words that have the system's shell run a command.
 func Shell(command string) []string {
@@ -47,7 +65,7 @@ func (j *Job) Pipe(ctx context.Context, command string, in trial.IR) (trial.Outc
 	words := Shell(command)
 	c := j.Scratch.Confine(process.Command{Path: words[0], Args: words[1:]})
 	c.Dir = "" // the command's paths start at the user's folder
-	return j.filter(ctx, c, in)
+	return filter(ctx, j.runWithRoom, c, in)
 }
 
 // Quote joins words for a shell.

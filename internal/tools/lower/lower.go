@@ -40,6 +40,8 @@ type Config struct {
 	SaveScript func(name, text string) (path string, err error)
 	// AnyLength takes the first pipeline that works, and does not shorten it.
 	AnyLength bool
+	// TableOnly gives up where the table does.
+	TableOnly bool
 	Progress  func(doing string) // never called concurrently
 }
 

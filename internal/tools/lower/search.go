@@ -38,6 +38,9 @@ func (s *search) find(ctx context.Context) error {
 			return err
 		}
 	}
+	if s.TableOnly {
+		return nil
+	}
 	for _, a := range slices.CompactFunc([]attempt{attempts[0], attempts[len(attempts)-1]}, func(a, b attempt) bool { return len(a.kept) == len(b.kept) }) {
 		if done, err := s.persist(ctx, a); done || err != nil {
 			return err

@@ -50,7 +50,7 @@ var upstreamRules = []rule{
 	{pass: canonicalize, lowers: "quant.scast"},
 	{pass: "convert-shape-constraints", lowers: "shape.cstr_*"},
 	{pass: canonicalize, lowers: "shape.assuming* shape.const_witness"},
-	{pass: "shape-to-shape-lowering", lowers: "shape.num_elements"},
+	{anchor: onFunc, pass: "shape-to-shape-lowering", lowers: "shape.num_elements"},
 	{pass: "convert-shape-to-std", lowers: "shape.*"},
 
 	// What cannot be bufferized as it is.
@@ -129,6 +129,13 @@ var upstreamRules = []rule{
 	{pass: canonicalize, lowers: anyOp},
 }
 
+// Release 19 drops a transpose that changes nothing, which is wrong once it copies buffers.
+const foldTransposes = `
+    %functions = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.apply_patterns to %functions {
+      transform.apply_patterns.canonicalization
+    } : !transform.any_op`
+
 // packing and unpacking take the dialect, as these operations have moved from tensor to linalg.
 func packing(dialect string) rule {
 	return rule{pass: interpreter, options: "entry-point=" + dialect + "_pack", lowers: dialect + ".pack", sign: tensors, script: `
@@ -137,7 +144,7 @@ func packing(dialect string) rule {
     ^each(%op: !transform.op<"` + dialect + `.pack">):
       %parts:3 = transform.structured.lower_pack %op : (!transform.op<"` + dialect + `.pack">)
         -> (!transform.op<"tensor.pad">, !transform.op<"tensor.expand_shape">, !transform.op<"linalg.transpose">)
-    }`}
+    }` + foldTransposes}
 }
 
 func unpacking(dialect string) rule {
@@ -147,5 +154,5 @@ func unpacking(dialect string) rule {
     ^each(%op: !transform.op<"` + dialect + `.unpack">):
       %parts:4 = transform.structured.lower_unpack %op : (!transform.op<"` + dialect + `.unpack">)
         -> (!transform.op<"tensor.empty">, !transform.op<"linalg.transpose">, !transform.op<"tensor.collapse_shape">, !transform.op<"tensor.extract_slice">)
-    }`}
+    }` + foldTransposes}
 }

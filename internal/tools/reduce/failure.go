@@ -70,7 +70,7 @@ func (r *reducer) fails(o outcome) bool {
 	case r.Match != nil:
 		return true
 	}
-	return !o.tool.OK()
+	return !o.tool.OK() && o.tool != trial.Abstained
 }
 
 // compare judges an outcome by the first one.
@@ -112,9 +112,9 @@ func (r *reducer) describe() string {
 	case r.Match != nil:
 		return "what was printed matched the pattern"
 	case len(first.complaints) > 0 && first.tool.How != trial.Hung:
-		return "the tool " + first.tool.String() + ", saying " + printable.Quote(first.complaints[0])
+		return first.tool.Sentence() + ", saying " + printable.Quote(first.complaints[0])
 	}
-	return "the tool " + first.tool.String()
+	return first.tool.Sentence()
 }
 
 var (

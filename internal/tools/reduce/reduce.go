@@ -34,10 +34,11 @@ type Config struct {
 
 // Result is the smallest pipeline that was seen to fail.
 type Result struct {
-	Pipeline passtree.Pipeline
-	Failure  string // how it fails, as "the tool died of SIGSEGV"
-	TestSaid string // of the whole pipeline's output
-	Guilty   int    // the index of the pass to blame; -1 if there is none, or it is not known
+	Pipeline  passtree.Pipeline
+	Failure   string // how it fails, as "the tool died of SIGSEGV"
+	ByAnother bool   // what fails is a program after the tool
+	TestSaid  string // of the whole pipeline's output
+	Guilty    int    // the index of the pass to blame; -1 if there is none, or it is not known
 
 	reducer *reducer
 }
@@ -81,13 +82,9 @@ func Reduce(ctx context.Context, c trial.Case, config Config) (*Result, error) {
 		return nil, err
 	}
 
-	s := &shrinker{
-		judge: r.judge, expand: r.expand, simplify: r.Simplify, workers: r.Workers,
-		best: c.Pipeline, verdicts: map[string]verdict{c.Pipeline.String(): bad},
-	}
-	s.changed = func() { r.progress(s.best) }
+	s := r.newShrinker(c.Pipeline)
 	err := s.shrink(ctx)
-	result := &Result{Pipeline: s.best, Failure: r.describe(), Guilty: -1, reducer: r}
+	result := &Result{Pipeline: s.best, Failure: r.describe(), Guilty: -1, ByAnother: r.first.tool.Who != "", reducer: r}
 	if r.Test != nil {
 		result.TestSaid = r.first.messages
 	}
@@ -102,6 +99,25 @@ func Reduce(ctx context.Context, c trial.Case, config Config) (*Result, error) {
 	}
 	result.Guilty = s.guilty()
 	return result, nil
+}
+
+// newShrinker returns one that starts from a pipeline that is known to fail.
+func (r *reducer) newShrinker(p passtree.Pipeline) *shrinker {
+	s := &shrinker{
+		judge: r.judge, expand: r.expand, simplify: r.Simplify, workers: r.Workers,
+		best: p, verdicts: map[string]verdict{p.String(): bad},
+	}
+	s.changed = func() { r.progress(s.best) }
+	return s
+}
+
+// Input returns that on which the pipeline fails.
+func (result *Result) Input() trial.IR { return result.reducer.subject.Input }
+
+// Hangs reports whether the failure is that a run does not end, and after how long.
+func (result *Result) Hangs() (time.Duration, bool) {
+	first := result.reducer.first
+	return result.reducer.subject.Limit, first.tool.How == trial.Hung || first.test.How == trial.Hung
 }
 
 func isNoFailure(err error) bool {

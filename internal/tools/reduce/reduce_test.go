@@ -41,8 +41,14 @@ func (r request) reduce(j *job.Job) (*reduce.Result, error) {
 	return reduce.Reduce(context.Background(), j.Case(j, r.timeout), config)
 }
 
+// savedCut is a failure that has been cut before a pass, and saved.
+type savedCut struct {
+	*bugreport.Folder
+	before int
+}
+
 // reduced reduces a job, and saves the result.
-func reduced(t *testing.T, j *job.Job, r request, want string) (*reduce.Result, *bugreport.Saved) {
+func reduced(t *testing.T, j *job.Job, r request, want string) (*reduce.Result, savedCut) {
 	t.Helper()
 	result, err := r.reduce(j)
 	if err != nil {
@@ -55,19 +61,27 @@ func reduced(t *testing.T, j *job.Job, r request, want string) (*reduce.Result, 
 	if err != nil {
 		t.Fatal(err)
 	}
-	saved, err := folder.Save(context.Background(), result, r.test)
+	kept := trial.File(j.NewFile())
+	cut, err := result.Cut(context.Background(), func(ir trial.IR) (trial.IR, error) { return kept, trial.Write(ir, kept.Path()) })
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result, saved
+	rest := result.Pipeline.Without(0, cut)
+	saved, err := folder.Save(context.Background(), bugreport.Failure{
+		Before: kept, Small: kept, Test: r.test, Hangs: r.timeout, Pipe: [][]string{j.Words(&rest, folder.Input())},
+	})
+	if err != nil || !saved.Confirmed {
+		t.Fatalf("%+v, %v", saved, err)
+	}
+	return result, savedCut{folder, cut}
 }
 
 // runSaved returns what the saved script prints, which must fail.
-func runSaved(t *testing.T, saved *bugreport.Saved) string {
+func runSaved(t *testing.T, saved savedCut) string {
 	t.Helper()
 	out, err := exec.Command("sh", saved.Script).CombinedOutput()
 	if err == nil {
-		t.Errorf("%s does not fail", saved.Command)
+		t.Errorf("%s does not fail", saved.Script)
 	}
 	return string(out)
 }
@@ -103,7 +117,7 @@ func TestWrongSums(t *testing.T) {
 	if !strings.Contains(text, "affine-loop-tile") || strings.Contains(text, "cse") || guilty != "affine-super-vectorize" {
 		t.Errorf("got %s, and %s is guilty", text, guilty)
 	}
-	if ir, err := os.ReadFile(saved.IR); err != nil || !strings.Contains(string(ir), "step 12") || strings.Contains(string(ir), "vector") {
+	if ir, err := os.ReadFile(saved.Before); err != nil || !strings.Contains(string(ir), "step 12") || strings.Contains(string(ir), "vector") {
 		t.Errorf("the saved IR is not tiled and scalar: %v\n%s", err, ir)
 	}
 	runSaved(t, saved)
@@ -122,8 +136,8 @@ func TestAnotherErrorIsNotTheFailure(t *testing.T) {
 	needed := "transform-preload-library{transform-library-paths=" + library + "},transform-interpreter"
 	j := jobtest.Open(t, "mlir-opt-22", loopMLIR, "-p", "builtin.module(cse,"+needed+",inline)")
 	result, saved := reduced(t, j, request{}, "builtin.module("+needed+")")
-	if out := runSaved(t, saved); result.Guilty != 1 || saved.Before != 0 || !strings.Contains(out, "incompatible payload") {
-		t.Errorf("pass %d is guilty, the cut is before %d, and the script says\n%s", result.Guilty, saved.Before, out)
+	if out := runSaved(t, saved); result.Guilty != 1 || saved.before != 0 || !strings.Contains(out, "incompatible payload") {
+		t.Errorf("pass %d is guilty, the cut is before %d, and the script says\n%s", result.Guilty, saved.before, out)
 	}
 }
 

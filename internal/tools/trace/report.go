@@ -1,7 +1,10 @@
 package trace
 
 import (
+	"fmt"
 	"time"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
@@ -71,3 +74,38 @@ func (r *Report) fail(ending trial.Ending) {
 }
 
 func newReport(p passtree.Pipeline) *Report { return &Report{pipeline: p, Total: len(p.Steps())} }
+
+// Then returns r, which may be nil, followed by the trace of the next program of a pipe.
+func (r *Report) Then(next *Report, program string) *Report {
+	if r == nil {
+		return next
+	}
+	earlier := len(r.Passes)
+	r.Passes = append(r.Passes, next.Passes...)
+	r.Total += next.Total
+	r.Messages += next.Messages
+	r.Notes = append(r.Notes, next.Notes...)
+	if len(next.Passes) > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("From pass %d on, the tool is %s.", earlier+1, printable.Quote(program)))
+	}
+	if r.Failure = next.Failure; r.Failure != nil && r.Failure.Pass != nil {
+		r.Failure.Pass = &r.Passes[len(r.Passes)-1]
+	}
+	if next.Lowering != nil {
+		r.Lowering = next.Lowering
+		for i := range r.Lowering.Left {
+			r.Lowering.Left[i].shift(earlier)
+		}
+	}
+	return r
+}
+
+// shift moves the indexes of passes.
+func (l *Leftover) shift(by int) {
+	for i := range l.MadeBy {
+		l.MadeBy[i] += by
+	}
+	if l.TooEarly != nil {
+		l.TooEarly = &Misplaced{l.TooEarly.Pass + by, l.TooEarly.Needs + by}
+	}
+}

@@ -98,7 +98,7 @@ func (r *Report) FailureText() string {
 	case r.Failure == nil:
 		return ""
 	case r.Failure.Pass == nil:
-		return fmt.Sprintf("After the last pass, the tool %s.", r.Failure.Ending)
+		return fmt.Sprintf("After the last pass, %s.", r.Failure.Ending.Sentence())
 	}
 	return fmt.Sprintf("Pass %d of %d, %s, failed: the tool %s.", len(r.Passes), r.Total, r.Failure.Pass.Step, r.Failure.Ending)
 }

@@ -1,0 +1,246 @@
+// Package chain makes one compiler of a pipe of several programs, as a shell command or a
+// lit test has it.
+package chain
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/trial"
+)
+
+// Link is a tool that runs passes, with the other programs that its output goes through.
+// It is a trial.Compiler.
+type Link struct {
+	*job.Job
+	Tail [][]string
+}
+
+// Try implements trial.Compiler.
+func (l Link) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (trial.Outcome, error) {
+	outcome, err := l.Job.Try(ctx, p, in)
+	return l.Finish(ctx, outcome, err)
+}
+
+// AsTyped implements trial.Controlled.
+func (l Link) AsTyped(ctx context.Context) (trial.Outcome, error) {
+	outcome, err := l.Job.AsTyped(ctx)
+	return l.Finish(ctx, outcome, err)
+}
+
+// Finish runs the tail on the tool's output.
+func (l Link) Finish(ctx context.Context, outcome trial.Outcome, err error) (trial.Outcome, error) {
+	for _, command := range l.Tail {
+		if err != nil || !outcome.OK() {
+			break
+		}
+		before := outcome
+		outcome, err = l.Filter(ctx, before.IR, command)
+		before.Discard()
+		outcome.Elapsed += before.Elapsed
+		outcome.Ending.Who = printable.Quote(cmdline.BaseName(command[0]))
+	}
+	return outcome, err
+}
+
+// Chain is a whole pipe. As a trial.Compiler, it takes the pipelines of its links side by
+// side, each under an anchor that is named by its number. It must be closed.
+type Chain struct {
+	Links []Link
+	head  [][]string // the programs before the first link, which are run once
+	input string     // that is redirected to the first program
+	// Failure is how the pipe ends as it stands. The programs after one that fails are left out.
+	Failure trial.Outcome
+}
+
+// An Opener makes the job of a command. stdin is nil if nothing feeds it.
+type Opener func(ctx context.Context, command []string, stdin io.Reader) (*job.Job, error)
+
+// Open runs a pipe once. It returns nil if none of its programs runs passes.
+func Open(ctx context.Context, p Pipe, limit time.Duration, open Opener) (*Chain, error) {
+	first := slices.IndexFunc(p.Commands, runsPasses)
+	if first < 0 {
+		return nil, nil
+	}
+	c := &Chain{head: p.Commands[:first], input: p.Input}
+	fed, err := c.runHead(ctx)
+	for i := first; err == nil && i < len(p.Commands); {
+		link := Link{}
+		if link.Job, err = openFed(ctx, open, p.Commands[i], fed); err != nil {
+			break
+		}
+		for i++; i < len(p.Commands) && !runsPasses(p.Commands[i]); i++ {
+			link.Tail = append(link.Tail, p.Commands[i])
+		}
+		c.Links = append(c.Links, link)
+		if c.Failure, err = trial.Within(ctx, limit, link.AsTyped); !c.Failure.OK() {
+			c.trimTail()
+			break
+		}
+		fed = c.Failure.IR
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func runsPasses(command []string) bool { return cmdline.FamilyOf(command[0]).RunsPasses() }
+
+func openFed(ctx context.Context, open Opener, command []string, fed trial.IR) (*job.Job, error) {
+	if fed == nil {
+		return open(ctx, command, nil)
+	}
+	stdin, err := fed.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	return open(ctx, command, stdin)
+}
+
+// runHead returns what feeds the first link, or nil.
+func (c *Chain) runHead(ctx context.Context) (fed trial.IR, err error) {
+	if c.input != "" {
+		fed = trial.File(c.input)
+	}
+	for _, command := range c.head {
+		j, err := job.OpenAsTyped(command)
+		if err != nil {
+			return nil, err
+		}
+		outcome, err := j.Filter(ctx, cmp.Or[trial.IR](fed, trial.Text("")), command)
+		j.Close()
+		if err != nil || !outcome.OK() {
+			return nil, cmp.Or(err, trial.Refuse("run "+printable.Quote(command[0])+", before any pass", outcome))
+		}
+		fed = outcome.IR
+	}
+	return fed, nil
+}
+
+// trimTail leaves out the programs of the last link that its failure keeps from running.
+func (c *Chain) trimTail() {
+	last := &c.Links[len(c.Links)-1]
+	failed := slices.IndexFunc(last.Tail, func(command []string) bool {
+		return printable.Quote(cmdline.BaseName(command[0])) == c.Failure.Ending.Who
+	})
+	last.Tail = last.Tail[:failed+1]
+}
+
+// Close removes the scratch folders. The chain may be nil.
+func (c *Chain) Close() {
+	for i := 0; c != nil && i < len(c.Links); i++ {
+		c.Links[i].Close()
+	}
+}
+
+// Case returns the pipe as it stands.
+func (c *Chain) Case(limit time.Duration) trial.Case {
+	whole := trial.Case{Compiler: c, Input: c.Links[0].Input(), Limit: limit}
+	for i, link := range c.Links {
+		whole.Pipeline.Nodes = append(whole.Pipeline.Nodes, passtree.Nest(strconv.Itoa(i), link.Pipeline.Nodes...))
+	}
+	return whole
+}
+
+// Part is a link with the passes that it is to run.
+type Part struct {
+	Link
+	Passes passtree.Pipeline
+}
+
+// Parts takes a pipeline of the chain apart. It leaves out each link but the last that has
+// nothing to do, and returns nil if a pass is under no link.
+func (c *Chain) Parts(p passtree.Pipeline) []Part {
+	var parts []Part
+	placed := 0
+	for i, link := range c.Links {
+		part := Part{link, link.Pipeline.With()}
+		if at := slices.IndexFunc(p.Nodes, func(n passtree.Node) bool { return n.Anchor && n.Name == strconv.Itoa(i) }); at >= 0 {
+			part.Passes.Nodes = p.Nodes[at].Children
+			placed++
+		}
+		if len(part.Passes.Nodes) > 0 || len(link.Tail) > 0 || i == len(c.Links)-1 {
+			parts = append(parts, part)
+		}
+	}
+	if placed < len(p.Nodes) {
+		return nil
+	}
+	return parts
+}
+
+// Try implements trial.Compiler.
+func (c *Chain) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (trial.Outcome, error) {
+	parts := c.Parts(p)
+	if parts == nil {
+		return trial.Outcome{Ending: trial.Abstained}, nil
+	}
+	return Run(ctx, parts, in)
+}
+
+// Run runs parts one after another. The outcome of none is the input.
+func Run(ctx context.Context, parts []Part, in trial.IR) (outcome trial.Outcome, err error) {
+	outcome = trial.Outcome{IR: in, Ending: trial.Ending{How: trial.Succeeded}}
+	for i := 0; i < len(parts) && err == nil && outcome.OK(); i++ {
+		before := outcome
+		outcome, err = parts[i].Try(ctx, parts[i].Passes, before.IR)
+		if outcome.Elapsed += before.Elapsed; i > 0 {
+			before.Discard()
+		}
+	}
+	return outcome, err
+}
+
+// Expand implements trial.Expander.
+func (c *Chain) Expand(ctx context.Context, p passtree.Pipeline) (passtree.Pipeline, error) {
+	expanded := p.With()
+	for _, part := range c.Parts(p) {
+		passes, err := part.Expand(ctx, part.Passes)
+		if err != nil {
+			return p, err
+		}
+		number := slices.IndexFunc(c.Links, func(link Link) bool { return link.Job == part.Job })
+		expanded.Nodes = append(expanded.Nodes, passtree.Nest(strconv.Itoa(number), passes.Nodes...))
+	}
+	return expanded.First(len(expanded.Steps())), nil
+}
+
+// CommandLine returns a pipeline of the chain as one line for a shell.
+func (c *Chain) CommandLine(p passtree.Pipeline) string {
+	commands := slices.Clone(c.head)
+	for i, part := range c.Parts(p) {
+		var input trial.File
+		if i == 0 && c.Links[0].NamesInput() {
+			input = c.Links[0].Input()
+		}
+		commands = append(append(commands, part.Words(&part.Passes, input)), part.Tail...)
+	}
+	lines := make([]string, len(commands))
+	for i, command := range commands {
+		lines[i] = job.Quote(command...)
+	}
+	if c.input != "" {
+		lines[0] += " < " + job.Quote(c.input)
+	}
+	return strings.Join(lines, " | ")
+}
+
+// Starts returns how often the tools have been started.
+func (c *Chain) Starts() (starts int) {
+	for _, link := range c.Links {
+		starts += link.Starts()
+	}
+	return starts
+}

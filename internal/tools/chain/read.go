@@ -1,0 +1,112 @@
+package chain
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/source/extract"
+)
+
+// Pipe is commands that each feed the next, as words.
+type Pipe struct {
+	Commands [][]string
+	Input    string // the file that is redirected to the first, or ""
+	Cut      string // why further commands are left out, or ""
+
+	output string // the file that the last one writes
+}
+
+// InShell returns the pipes of a shell command.
+func InShell(text string) []Pipe {
+	var c collector
+	extract.ShellCommands(extract.Whole(text), func(item extract.Item) { c.add(item, strings.NewReplacer()) })
+	return c.pipes
+}
+
+// InTest returns the pipes of a lit test. substitutions are those of lit's configuration.
+func InTest(path string, substitutions map[string]string) ([]Pipe, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var c collector
+	paths := strings.NewReplacer("%s", path, "%S", filepath.Dir(path), "%p", filepath.Dir(path))
+	err = extract.Scan(file, substitutions, func(item extract.Item) { c.add(item, paths) })
+	return c.pipes, err
+}
+
+type collector struct {
+	pipes []Pipe
+}
+
+func (c *collector) add(item extract.Item, paths *strings.Replacer) {
+	if item.Kind != extract.Command {
+		return
+	}
+	words := []string{paths.Replace(item.Text.String())}
+	cut := ""
+	for _, word := range append([]extract.Word{item.Text}, item.Args...) {
+		if word.Vague {
+			cut = "it is not known what " + printable.Quote(word.String()) + " stands for"
+		}
+	}
+	for _, arg := range item.Args {
+		words = append(words, paths.Replace(arg.String()))
+	}
+	if item.MayFail {
+		cut = printable.Quote(words[0]) + " is expected to fail"
+	}
+	input := ""
+	if item.Stdin != nil {
+		input = paths.Replace(item.Stdin.String())
+	}
+	if !item.HasStdin || item.Stdin != nil {
+		words = c.begin(words, input)
+	}
+	if c.pipes == nil {
+		return
+	}
+	p := &c.pipes[len(c.pipes)-1]
+	if p.Cut = cmp.Or(p.Cut, cut); p.Cut != "" {
+		return
+	}
+	p.output = ""
+	if item.Stdout != nil {
+		p.output = paths.Replace(item.Stdout.String())
+	}
+	if family := cmdline.FamilyOf(words[0]); family != cmdline.Other {
+		command := cmdline.Tool{Family: family}.Read(words[0], words[1:])
+		if output, named := command.Last(cmdline.Output); named {
+			p.output = output.Value
+			words = command.Without(func(arg cmdline.Arg) bool { return arg.Role == cmdline.Output }).Command()
+		}
+	}
+	p.Commands = append(p.Commands, words)
+	if item.JoinsStderr {
+		p.Cut = "the next command reads messages, and not only IR"
+	}
+}
+
+// begin starts a pipe, unless the command reads the file that an earlier one ends in. It then
+// goes on with that pipe, and returns the command without the file.
+func (c *collector) begin(words []string, input string) []string {
+	for _, p := range slices.Backward(c.pipes) {
+		at := slices.IndexFunc(words, func(word string) bool { return word == p.output || word == "--input-file="+p.output })
+		if p.output == "" || p.output != input && at < 1 {
+			continue
+		}
+		c.pipes = append(c.pipes, Pipe{Commands: slices.Clone(p.Commands), Input: p.Input, Cut: p.Cut})
+		if at > 0 {
+			return slices.Delete(words, at, at+1)
+		}
+		return words
+	}
+	c.pipes = append(c.pipes, Pipe{Input: input})
+	return words
+}
