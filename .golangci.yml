@@ -37,7 +37,7 @@ linters:
             - {pkg: github.com/pipeopt/pipeopt/internal/catalog, desc: "a catalog is a model.Table here"}
         searches:
           files: ["**/internal/trial/*.go", "**/internal/tools/trace/*.go", "**/internal/tools/reduce/*.go",
-            "**/internal/tools/lower/*.go", "!$test"]
+            "**/internal/tools/lower/*.go", "**/internal/tools/tune/*.go", "!$test"]
           list-mode: lax
           allow: [github.com/pipeopt/pipeopt/internal/tools/lower]
           deny:

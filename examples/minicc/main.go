@@ -23,12 +23,14 @@ func main() { os.Exit(cli.Execute(newCommand())) }
 type compiler struct {
 	run.Flags
 	level int
+	vary  []string
 }
 
 func newCommand() *cobra.Command {
 	var c compiler
 	root := &cobra.Command{Use: "minicc FILE", Short: "Optimise a program and print it", Args: cobra.ExactArgs(1), RunE: c.compile}
 	root.Flags().IntVarP(&c.level, "level", "O", 2, "run the default pipeline at this level")
+	root.Flags().StringArrayVar(&c.vary, "vary", nil, "vary `WHAT`, such as inline:max-size=0..32, for the smallest program")
 	usual := flag.NewFlagSet("", flag.ContinueOnError)
 	c.Bind(usual)
 	root.Flags().AddGoFlagSet(usual)
@@ -54,6 +56,11 @@ func (c *compiler) compile(cmd *cobra.Command, args []string) error {
 	module, err := ir.Parse(string(text))
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
+	}
+	if c.vary != nil {
+		if passes, err = smallest(cmd, passes, c.vary, string(text)); err != nil {
+			return err
+		}
 	}
 	if err := runner.Run(cmd.Context(), passes, module, c.Hooks()); err != nil {
 		return err

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -153,5 +154,16 @@ func TestCompletionOffersOnlyAnchorsThatFit(t *testing.T) {
 		if got := strings.Join(anchors, " "); got != want || !strings.Contains(out.String(), typed+"fold") {
 			t.Errorf("after %q it offers\n%s", typed, &out)
 		}
+	}
+}
+
+func TestTuningFindsWhatToInline(t *testing.T) {
+	var said strings.Builder
+	root := newCommand()
+	root.SetOut(io.Discard)
+	root.SetErr(&said)
+	root.SetArgs([]string{"--passes", "inline{max-size=0},prune,func(fold,dce)", "--vary", "inline:max-size=0..16", "testdata/area.mini"})
+	if err := root.Execute(); err != nil || !strings.Contains(said.String(), "times as much") {
+		t.Errorf("%v\n%s", err, &said)
 	}
 }

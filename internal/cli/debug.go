@@ -3,8 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -26,13 +29,15 @@ const exitInterrupted = 130
 // addDebugCommands adds the commands that run a user's tool to look into its pipeline.
 func (a *app) addDebugCommands(root *cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: groupDebug, Title: "Debug a pipeline with its tool:"})
-	for _, cmd := range []*cobra.Command{a.expandCommand(), a.traceCommand(), a.reduceCommand(), a.lowerCommand()} {
+	for _, cmd := range []*cobra.Command{a.expandCommand(), a.traceCommand(), a.reduceCommand(), a.lowerCommand(), a.tuneCommand()} {
 		cmd.GroupID = groupDebug
 		cmd.Args = takesToolCommand
 		cmd.Flags().SetInterspersed(false) // what follows the program is the program's
 		commands.ArgumentsAre(cmd, commands.Files)
 		root.AddCommand(cmd)
 	}
+	all := root.Commands()
+	a.addRunToDiff(all[slices.IndexFunc(all, func(cmd *cobra.Command) bool { return cmd.Name() == "diff" })])
 }
 
 func takesToolCommand(cmd *cobra.Command, args []string) error {
@@ -111,4 +116,13 @@ func (a *app) showFailure(problem, messages, hint string) {
 	if hint != "" {
 		a.Stderr.Printf("  %s %s\n", a.Stderr.Paint(console.Cyan, "hint:"), hint)
 	}
+}
+
+// writePage writes a file only once all of its page has been made.
+func (a *app) writePage(path string, write func(io.Writer) error) error {
+	var page strings.Builder
+	if err := write(&page); err != nil {
+		return err
+	}
+	return a.Output(path, page.String())
 }

@@ -10,7 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/safefile"
+	"github.com/pipeopt/pipeopt/internal/base/suggest"
 
 	"github.com/pipeopt/pipeopt/internal/base/content"
 
@@ -77,6 +80,9 @@ func (c *lowering) lower(ctx context.Context, j *job.Job) error {
 	if err != nil {
 		return err
 	}
+	if err := checkDialects(ctx, j, c.to); err != nil {
+		return err
+	}
 	limited := ctx
 	if c.timeout > 0 {
 		var cancel context.CancelFunc
@@ -88,6 +94,9 @@ func (c *lowering) lower(ctx context.Context, j *job.Job) error {
 	target.Progress = line.Show
 	result, err := lower.Search(limited, j.Case(compiler, 0), target)
 	line.Show("")
+	if ctx.Err() != nil && result != nil {
+		c.Stderr.Printf("Interrupted. This is the best so far.\n")
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		c.Stderr.Printf("The time is up.\n")
 		if err = nil; result == nil {
@@ -107,6 +116,20 @@ func (c *lowering) lower(ctx context.Context, j *job.Job) error {
 		return console.Exit(console.ExitInvalid)
 	}
 	return err
+}
+
+// checkDialects spares a search for a misspelt target. Any other name may be that of an unregistered dialect.
+func checkDialects(ctx context.Context, j *job.Job, to []string) error {
+	if slices.Equal(to, []string{"llvm"}) {
+		return nil
+	}
+	known := j.Dialects(ctx)
+	for _, name := range to {
+		if meant := suggest.Nearest(name, known); meant != "" && !slices.Contains(known, name) && !j.Has("allow-unregistered-dialect") {
+			return report.Fail(report.BadValue, "did you mean "+printable.Quote(meant)+"?", "the tool has no dialect %s", printable.Quote(name))
+		}
+	}
+	return nil
 }
 
 func targetOf(j *job.Job, to []string) lower.Config {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -86,8 +87,10 @@ func (c *reduction) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case err != nil:
 		return err
-	case c.wrongResult && (c.test != "" || c.match != "" || isPipe):
-		return console.UsageError(cmd, "--wrong-result takes one tool's command, and neither --test nor --match")
+	case c.wrongResult && isPipe:
+		return console.UsageError(cmd, "--wrong-result takes no pipe or lit test; give the command of the tool that runs the passes, after --")
+	case c.wrongResult && (c.test != "" || c.match != ""):
+		return console.UsageError(cmd, "--wrong-result takes neither --test nor --match")
 	case !c.wrongResult && (cmd.Flag("entry").Changed || cmd.Flag("tolerance").Changed):
 		return console.UsageError(cmd, "--entry and --tolerance go with --wrong-result")
 	case !(c.results.Tolerance >= 0): // also refuses NaN
@@ -199,6 +202,9 @@ func (c *reduction) reduce(ctx context.Context, t target, ofLastTool func(*reduc
 		c.Stderr.Printf("Interrupted. This is the best so far, with %s.\n", console.Count(len(result.Pipeline.Steps()), "pass", "passes"))
 	} else if err == nil {
 		c.explain(result, t.starts())
+		if len(result.Pipeline.Steps()) == 0 && startsWithMark(t.Input) {
+			c.Stderr.Printf("The input starts with a byte-order mark, which the tools do not read.\n")
+		}
 	}
 	if folder == nil || err != nil && ctx.Err() == nil {
 		return err
@@ -227,4 +233,9 @@ func (c *reduction) explain(result *reduce.Result, starts int) {
 	default:
 		c.Stderr.Printf("%s The guilty pass is %s.\n", needs, printable.Line(steps[result.Guilty].Pass.Name))
 	}
+}
+
+func startsWithMark(ir trial.IR) bool {
+	text, _ := trial.Read(ir) // the tool has just read it
+	return bytes.HasPrefix(text, []byte("\ufeff"))
 }

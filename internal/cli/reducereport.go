@@ -59,7 +59,7 @@ func (c *reduction) report(ctx context.Context, t target, result *reduce.Result,
 	if err != nil {
 		return err
 	}
-	c.explainFolder(folder, result, cut, failure, saved)
+	c.explainFolder(folder, result, cut, failure, saved, ctx.Err() != nil)
 	return ctx.Err()
 }
 
@@ -84,7 +84,7 @@ func (c *reduction) shrink(ctx context.Context, j *job.Job, result *reduce.Resul
 	})
 }
 
-func (c *reduction) explainFolder(folder *bugreport.Folder, result *reduce.Result, cut int, failure bugreport.Failure, saved bugreport.Saved) {
+func (c *reduction) explainFolder(folder *bugreport.Folder, result *reduce.Result, cut int, failure bugreport.Failure, saved bugreport.Saved, interrupted bool) {
 	what := "the input"
 	if steps := result.Pipeline.Steps(); 0 <= cut && cut < len(steps) {
 		what = "the IR before " + steps[cut].Pass.Name
@@ -98,9 +98,12 @@ func (c *reduction) explainFolder(folder *bugreport.Folder, result *reduce.Resul
 	}
 	c.Stderr.Printf("%s holds %s, in %s. %s has %s, and %s is the report to paste.\n", printable.Line(folder.Before), printable.Line(what),
 		lines(failure.Before), printable.Line(folder.Reduced), lines(failure.Small), printable.Line(folder.Report))
-	if saved.Confirmed {
+	switch {
+	case interrupted:
+		c.Stderr.Printf("Interrupted, so the IR is only the smallest so far, and %s was not checked:\n", printable.Line(folder.Script))
+	case saved.Confirmed:
 		c.Stderr.Printf("%s was run in another folder, and fails there too:\n", printable.Line(folder.Script))
-	} else {
+	default:
 		c.Stderr.Printf("%s was not seen to fail in another folder; it may need a file that the command does not name:\n", printable.Line(folder.Script))
 	}
 	c.Stderr.Quote(saved.Command)

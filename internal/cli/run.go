@@ -23,6 +23,9 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
+// onlyCachedFlag is for the compiles of `tune`, and no promise to users.
+const onlyCachedFlag = "only-cached"
+
 func (a *app) runCommand() *cobra.Command {
 	var where storeFlags
 	var parts commands.KeyParts
@@ -54,6 +57,8 @@ successes are stored, and a command that cannot be cached soundly runs uncached.
 	flags.SetInterspersed(false) // so the -- can be left out
 	flags.BoolVar(&options.Explain, "explain", false, "say whether it is a hit, what differs on a miss, or why it runs uncached")
 	flags.BoolVar(&options.Verify, "verify", false, "on a hit, run the tool too, and fail if the results differ")
+	flags.BoolVar(&options.OnlyCached, onlyCachedFlag, false, "")
+	cobra.CheckErr(flags.MarkHidden(onlyCachedFlag))
 	where.bindLocal(cmd)
 	where.bindRemote(cmd)
 	parts.Bind(cmd)
@@ -72,7 +77,7 @@ func (a *app) run(request cached.Request, where *storeFlags, options cached.Opti
 	var err error
 	options.Store, err = where.open(explain)
 	switch {
-	case errors.Is(err, store.ErrNoFolder):
+	case errors.Is(err, store.ErrNoFolder) && !options.OnlyCached:
 		explain(fmt.Errorf("uncached: %w", err))
 		ending, err = process.Replace(request.Command)
 	case err != nil:

@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
+	"io"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
@@ -50,7 +50,7 @@ It exits with 1 if the tool fails, or if --to finds an operation that is left.`,
 	flags.BoolVar(&c.json, "json", false, "print JSON")
 	flags.StringSliceVar(&c.config.Target.To, "to", nil, "explain each operation that is left outside these `DIALECTS`, and find passes that lower it")
 	flags.StringVar(&c.dumpDir, "dump-dir", "", "write the IR after each pass to `DIR`")
-	flags.StringVar(&c.html, "html", "", "write a page with a chart and each pass's diff to `FILE`")
+	flags.StringVar(&c.html, "html", "", "write a page that shows the IR before and after each pass to `FILE`")
 	flags.DurationVar(&c.timeout, "timeout", 0, "a run that takes longer than this hangs")
 	bindPipe(cmd)
 	commands.FlagsTake(cmd, commands.Files, "dump-dir", "html")
@@ -160,16 +160,12 @@ func (c *tracing) trace(ctx context.Context, links []chain.Link, command string,
 
 func (c *tracing) writeFiles(ctx context.Context, j *job.Job, report *trace.Report) error {
 	if c.dumpDir != "" {
-		if err := report.Dump(c.dumpDir, j.Extension(), j.Protect); err != nil {
+		if err := report.Dump(ctx, c.dumpDir, j.Extension(), j.Protect); err != nil {
 			return err
 		}
 	}
 	if c.html == "" {
 		return nil
 	}
-	var page strings.Builder
-	if err := report.WriteHTML(ctx, &page); err != nil {
-		return err
-	}
-	return c.Output(c.html, page.String())
+	return c.writePage(c.html, func(w io.Writer) error { return report.WriteHTML(ctx, w) })
 }

@@ -16,16 +16,18 @@ type traceJSON struct {
 }
 
 type tracedPassJSON struct {
-	Number  int          `json:"number"`
-	Name    string       `json:"name"`
-	Text    string       `json:"text"`
-	Ran     bool         `json:"ran"`
-	Changed bool         `json:"changed"`
-	Failed  bool         `json:"failed"`
-	Seconds *float64     `json:"seconds,omitempty"`
-	Ops     int          `json:"ops"`
-	Came    trial.Counts `json:"came"`
-	Went    trial.Counts `json:"went"`
+	Number    int          `json:"number"`
+	Name      string       `json:"name"`
+	Text      string       `json:"text"`
+	Ran       bool         `json:"ran"`
+	Changed   bool         `json:"changed"`
+	Failed    bool         `json:"failed"`
+	Seconds   *float64     `json:"seconds,omitempty"`
+	Ops       int          `json:"ops"`
+	Came      trial.Counts `json:"came"`
+	Went      trial.Counts `json:"went"`
+	Functions []string     `json:"functions"`
+	Implied   bool         `json:"implied,omitempty"`
 }
 
 type failureJSON struct {
@@ -63,6 +65,7 @@ func traceJSONOf(r *trace.Report) traceJSON {
 			Number: i + 1, Name: pass.Pass.Name, Text: pass.String(),
 			Ran: pass.Ran, Changed: pass.Changed, Failed: pass.Failed,
 			Ops: pass.After.Ops.Total(), Came: pass.Came(), Went: pass.Went(),
+			Functions: append([]string{}, pass.Functions...), Implied: pass.Implied,
 		}
 		if pass.Timed {
 			seconds := pass.Time.Seconds()

@@ -50,6 +50,20 @@ type Stage struct {
 	IR  IR
 	Ops Counts
 	Usage
+	// Watched is set by a compiler that runs many passes on one function before it turns to the
+	// next. The IR is then only for reading: it has each function as it was when this pass left it.
+	Watched *Watched
+}
+
+// Watched is what was seen of a pass that ran on one function at a time.
+type Watched struct {
+	Before    IR // each function as this pass found it
+	Changed   bool
+	Functions []string // that it changed
+	Skipped   []string // for the input: the functions that ask not to be optimised
+
+	Implied *passtree.Step    // the pass, if the compiler runs it without being asked
+	Prefix  passtree.Pipeline // whose plain trial gives a whole module for this stage
 }
 
 // A Recorder can watch all the passes of a pipeline in one run.

@@ -71,6 +71,9 @@ const (
 	NotFound      = 127
 )
 
+// Success is how a trial or a test ends well that is no process.
+var Success = Ending{How: Succeeded, Words: "succeeded"}
+
 // Abstained is how a test ends that cannot tell, as for `git bisect run`.
 var Abstained = Ending{How: Failed, Status: 125, Words: "could not read the result"}
 
@@ -128,6 +131,10 @@ func (c Case) Expand(ctx context.Context) (passtree.Pipeline, error) {
 	}
 	return c.Pipeline, nil
 }
+
+// LimitAfter returns the time after which a trial counts as hung, where the user has set no limit
+// and a first trial has taken this long.
+func LimitAfter(first time.Duration) time.Duration { return max(20*first, 10*time.Second) }
 
 var errLimit = errors.New("the time limit has passed")
 

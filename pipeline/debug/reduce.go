@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/pipeline/internal/inprocess"
 
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
 	"github.com/pipeopt/pipeopt/internal/trial"
@@ -37,16 +38,16 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 	if err != nil {
 		return nil, err
 	}
-	config := reduce.Config{Workers: 1, Simplify: t.withoutOneHeldPass} // a driver's passes may share state
+	config := reduce.Config{Workers: 1, Simplify: func(p passtree.Pipeline) []passtree.Pipeline { return withoutOneHeldPass(t, p) }} // a driver's passes may share state
 	if wrong != nil {
 		config.Test = func(_ context.Context, output trial.IR) (trial.Outcome, error) {
-			switch result, err := t.read(output); {
+			switch result, err := t.Read(output); {
 			case err != nil:
 				return trial.Outcome{Ending: trial.Abstained, Messages: err.Error()}, nil //nolint:nilerr // it is the outcome of a test
 			case wrong(result):
 				return trial.Outcome{Ending: trial.Ending{How: trial.Failed, Words: "found the result wrong"}}, nil
 			}
-			return trial.Outcome{Ending: succeeded}, nil
+			return trial.Outcome{Ending: trial.Success}, nil
 		}
 	}
 	result, err := reduce.Reduce(ctx, subject, config)
@@ -60,7 +61,7 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 	reduced := &Reduced{Failure: result.Failure, Input: input}
 	if err == nil && c.Shrink != nil {
 		var small reduce.Small
-		small, err = result.ShrinkIR(ctx, reduce.Small{Pipeline: result.Pipeline, Input: subject.Input}, t.shrink, func(int) {})
+		small, err = result.ShrinkIR(ctx, reduce.Small{Pipeline: result.Pipeline, Input: subject.Input}, c.shrink, func(int) {})
 		text, _ := trial.Read(small.Input) // it is in memory
 		if reduced.Input = string(text); err == nil {
 			subject.Pipeline, subject.Input = small.Pipeline, small.Input
@@ -72,7 +73,7 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 		}
 	}
 	var parseErr error
-	reduced.Pipeline, parseErr = t.parse(result.Pipeline)
+	reduced.Pipeline, parseErr = t.Parse(result.Pipeline)
 	if passes := slices.Collect(reduced.Pipeline.Passes()); 0 <= result.Guilty && result.Guilty < len(passes) {
 		anchors := passes[result.Guilty].Anchors()
 		text, _ := passes[result.Guilty].Text() // it was parsed from text
@@ -82,8 +83,8 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 }
 
 // withoutOneHeldPass returns each pipeline that lacks one of the passes in p's options.
-func (t *inProcess[Root]) withoutOneHeldPass(p passtree.Pipeline) (smaller []passtree.Pipeline) {
-	whole, err := t.parse(p)
+func withoutOneHeldPass[Root any](t *inprocess.Compiler[Root], p passtree.Pipeline) (smaller []passtree.Pipeline) {
+	whole, err := t.Parse(p)
 	for unwanted, passes := 0, 1; err == nil && unwanted < passes; unwanted++ {
 		passes = 0
 		edited, err := whole.Rewrite(func(step pipeline.Step) []pipeline.Element {
@@ -97,7 +98,7 @@ func (t *inProcess[Root]) withoutOneHeldPass(p passtree.Pipeline) (smaller []pas
 		if err != nil {
 			continue
 		}
-		if tree, err := t.treeOf(edited); err == nil && len(tree.Steps()) == len(p.Steps()) {
+		if tree, err := t.TreeOf(edited); err == nil && len(tree.Steps()) == len(p.Steps()) {
 			smaller = append(smaller, tree)
 		}
 	}
@@ -105,12 +106,12 @@ func (t *inProcess[Root]) withoutOneHeldPass(p passtree.Pipeline) (smaller []pas
 }
 
 // shrink is a reduce.Shrinker on the driver's own function.
-func (t *inProcess[Root]) shrink(ctx context.Context, c trial.Case, adopt reduce.Adopt) error {
-	text, err := trial.Read(c.Input)
+func (c Compiler[Root]) shrink(ctx context.Context, subject trial.Case, adopt reduce.Adopt) error {
+	text, err := trial.Read(subject.Input)
 	seen := map[string]bool{string(text): true} // so that a step which is none cannot go on for ever
 	for best, progress := string(text), true; progress && err == nil; {
 		progress = false
-		for smaller := range t.Shrink(best) {
+		for smaller := range c.Shrink(best) {
 			if seen[smaller] {
 				continue
 			}

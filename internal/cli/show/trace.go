@@ -50,16 +50,16 @@ func traceRows(r *trace.Report) []console.Row {
 		opsWidth = max(opsWidth, len(fmt.Sprint(pass.After.Ops.Total())))
 		timeWidth = max(timeWidth, len(pass.Duration()))
 	}
-	row := func(style console.Style, number, pass, time, result, ops, changes string) console.Row {
+	row := func(style console.Style, number, pass, time, result, ops, changes, functions string) console.Row {
 		return console.Row{Style: style, Cells: []string{
 			fmt.Sprintf("%*s", numberWidth, number), fmt.Sprintf("%*s", timeWidth, time), result,
-			fmt.Sprintf("%*s", opsWidth, ops), pass, changes,
+			fmt.Sprintf("%*s", opsWidth, ops), pass, changes, functions,
 		}}
 	}
 
 	rows := []console.Row{
-		row(console.Bold, "#", "pass", "time", "result", "ops", "came and went"),
-		row(console.Faint, "", "(input)", "", "", fmt.Sprint(r.Input.Ops.Total()), ""),
+		row(console.Bold, "#", "pass", "time", "result", "ops", "came and went", "in"),
+		row(console.Faint, "", "(input)", "", "", fmt.Sprint(r.Input.Ops.Total()), "", ""),
 	}
 	for i, pass := range r.Passes {
 		var changes []string
@@ -71,7 +71,7 @@ func traceRows(r *trace.Report) []console.Row {
 			ops = ""
 		}
 		status := pass.Status()
-		rows = append(rows, row(styles[status], fmt.Sprint(i+1), pass.Label(), pass.Duration(), string(status), ops, strings.Join(changes, ", ")))
+		rows = append(rows, row(styles[status], fmt.Sprint(i+1), pass.Label(), pass.Duration(), string(status), ops, strings.Join(changes, ", "), trace.SomeOf(pass.Functions)))
 	}
 	return rows
 }

@@ -2,6 +2,7 @@
 package bugreport
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -67,6 +68,7 @@ func (f *Folder) Save(ctx context.Context, failure Failure) (Saved, error) {
 	if err != nil {
 		return Saved{}, err
 	}
+	small = bytes.ReplaceAll(small, []byte(f.job.Scratch.Dir+string(filepath.Separator)), nil) // locations name the files of trials
 	s := &script{folder: f, copies: map[string]string{}}
 	command := s.body(failure)
 	if err := errors.Join(s.err, trial.Write(failure.Before, f.Before), trial.Write(trial.Text(small), f.Reduced),
@@ -78,7 +80,7 @@ func (f *Folder) Save(ctx context.Context, failure Failure) (Saved, error) {
 		return Saved{}, err
 	}
 	status := outcome.Ending.Status
-	saved := Saved{command, err == nil && outcome.Ending.How != 0 && (!outcome.OK() || failure.EndsWell) && status != trial.NotFound && status != trial.NotExecutable}
+	saved := Saved{command, err == nil && outcome.Ending.How != 0 && (!outcome.OK() || failure.EndsWell) && status != trial.Abstained.Status && status != trial.NotFound && status != trial.NotExecutable}
 	said := outcome.Messages
 	if failure.Reference != nil {
 		printed, _ := trial.Read(outcome.IR) // it is in memory

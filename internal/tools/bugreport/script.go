@@ -22,10 +22,11 @@ import (
 
 // script writes commands so that they need nothing outside their folder but installed programs.
 type script struct {
-	folder *Folder
-	copies map[string]string // from the user's paths to those in the folder
-	hasBin bool
-	err    error
+	folder   *Folder
+	copies   map[string]string // from the user's paths to those in the folder
+	programs []string
+	hasBin   bool
+	err      error
 }
 
 // maxCopied is the size of the largest file that goes into a folder.
@@ -36,7 +37,10 @@ func (s *script) header() string {
 	if s.hasBin {
 		header += "PATH=$PWD/bin:$PATH # a link there that leads nowhere is passed over\n"
 	}
-	return header
+	return header + "for program in " + job.Quote(s.programs...) + `; do
+  command -v "$program" >/dev/null || { echo "$program is not installed" >&2; exit 125; }
+done
+`
 }
 
 func (s *script) body(f Failure) string {
@@ -75,6 +79,9 @@ func (s *script) pipe(commands [][]string) string {
 	var lines []string
 	for _, command := range commands {
 		words := append([]string{s.program(command[0])}, command[1:]...)
+		if !slices.Contains(s.programs, words[0]) {
+			s.programs = append(s.programs, words[0])
+		}
 		paths := cmdline.Tool{Family: cmdline.FamilyOf(command[0])}.Read(command[0], command[1:]).PossiblePaths()
 		replacer := s.copyAll(paths)
 		for i := 1; i < len(words); i++ {
@@ -105,8 +112,13 @@ func (s *script) program(program string) string {
 		path = s.folder.job.Companion(program)
 	}
 	name := filepath.Base(program)
-	if onPath, _ := process.Find(name); path == "" || onPath == path { // it is empty if there is none
+	if path == "" {
 		return name
+	}
+	for _, common := range []string{name, name + s.folder.job.VersionSuffix()} {
+		if onPath, err := process.Find(common); err == nil && isSameFile(onPath, path) {
+			return common
+		}
 	}
 	s.hasBin = true
 	link := filepath.Join(s.folder.dir, "bin", name)
@@ -120,6 +132,12 @@ func (s *script) program(program string) string {
 		s.err = cmp.Or(s.err, os.MkdirAll(filepath.Dir(link), 0o777), os.Symlink(path, link))
 	}
 	return name
+}
+
+func isSameFile(a, b string) bool {
+	first, _ := os.Stat(a) // nil is the same file as no other
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 // copyAll copies those of the paths that are files, and returns what puts the copies in their place.

@@ -79,10 +79,16 @@ type Options struct {
 	Store   *store.Store
 	Explain bool // say on standard error what is done, and why
 	Verify  bool // on a hit, run the tool as well and compare
+
+	// OnlyCached fails a run that the key does not cover. The tool is not started, or this
+	// process ends, and the tool with it, before the tool makes the access that shows it.
+	OnlyCached bool
 }
 
 // statusDiffers is the status of a run whose verification fails.
 const statusDiffers = 1
+
+var notCached = process.Ending{How: process.Exited, Status: 1}
 
 var success = process.Ending{How: process.Exited}
 
@@ -110,6 +116,9 @@ func Run(request Request, options Options) (process.Ending, error) {
 	}
 
 	r.isVouched = r.tool.vouchedFor() || r.ToolID != "" && !watch.Works()
+	if r.OnlyCached && (r.isVouched || !watch.Works()) {
+		return notCached, nil
+	}
 	lastKey := r.Store.SwapKey(r.label(), r.key.Text())
 	entry := r.Store.Get(context.Background(), store.Query{Names: r.names(), Sections: len(sectionNames), Fits: r.fits})
 	if entry == nil {
@@ -202,6 +211,9 @@ func (r *run) note(refusal *Refusal) {
 
 // alone runs the tool with no cache in between.
 func (r *run) alone() (process.Ending, error) {
+	if r.OnlyCached {
+		return notCached, nil
+	}
 	stdout, stderr := r.streams.forRerun()
 	command := r.command(stdout, stderr)
 	if command.Stdin == io.Reader(os.Stdin) && stdout == io.Writer(r.streams.stdout) && stderr == io.Writer(r.streams.stderr) {

@@ -88,7 +88,11 @@ func (r *run) start(a *attempt, command process.Command) (err error) {
 		start()
 		return err
 	}
-	a.watched = watch.Children(start, a.observe)
+	a.watched = watch.Children(start, func(access watch.Access) {
+		if a.observe(access); a.refusal != nil && r.OnlyCached {
+			os.Exit(notCached.Status) // the tool waits for an answer, so the access is never made
+		}
+	})
 	return err
 }
 

@@ -2,6 +2,8 @@ package chain
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +28,18 @@ func InShell(text string) []Pipe {
 	var c collector
 	extract.ShellCommands(extract.Whole(text), func(item extract.Item) { c.add(item, strings.NewReplacer()) })
 	return c.pipes
+}
+
+// OneCommand returns the words of a shell command that is no pipe, and any file that is redirected to it.
+func OneCommand(text string) (words []string, input string, err error) {
+	switch pipes := InShell(text); {
+	case len(pipes) > 0 && pipes[0].Cut != "":
+		return nil, "", errors.New(pipes[0].Cut)
+	case len(pipes) != 1 || len(pipes[0].Commands) != 1:
+		return nil, "", fmt.Errorf("%s is not one command of one tool", printable.Quote(text))
+	default:
+		return pipes[0].Commands[0], pipes[0].Input, nil
+	}
 }
 
 // InTest returns the pipes of a lit test. substitutions are those of lit's configuration.

@@ -1,7 +1,6 @@
 package instrument
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -35,19 +34,43 @@ func (s *statsReader) read(line string) bool {
 	return false
 }
 
-var (
-	// In generic form, each operation starts a line and has its name in quotes.
-	genericOp = lazy.Regexp(`^\s*(?:%[^="]*= )?"((?:[^"\\]|\\.)+)"\(`)
-	// An instruction is indented by two, and the lines that continue one by more.
-	instruction = lazy.Regexp(`^(?:(define) |  (?:%(?:"[^"]*"|\S+) = )?(?:tail |musttail |notail )?([a-z_]+))`)
-)
+// In generic form, each operation starts a line and has its name in quotes.
+var genericOp = lazy.Regexp(`^\s*(?:%[^="]*= )?"((?:[^"\\]|\\.)+)"\(`)
 
-// countOps counts the lines that match genericOp or instruction.
-func countOps(ir trial.IR, pattern *regexp.Regexp) (trial.Counts, error) {
+func genericOpOf(line string) string {
+	if match := genericOp().FindStringSubmatch(line); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// instructionOf returns the name of what a line of LLVM IR starts, or "". An instruction is
+// indented by two, and the lines that continue one by more.
+func instructionOf(line string) string {
+	if strings.HasPrefix(line, "define ") {
+		return "define"
+	}
+	rest, indented := strings.CutPrefix(line, "  ")
+	if !indented {
+		return ""
+	}
+	if strings.HasPrefix(rest, `%"`) {
+		_, rest, _ = strings.Cut(rest[2:], `" = `)
+	} else if strings.HasPrefix(rest, "%") {
+		_, rest, _ = strings.Cut(rest, " = ")
+	}
+	for _, prefix := range []string{"tail ", "musttail ", "notail "} {
+		rest = strings.TrimPrefix(rest, prefix)
+	}
+	return rest[:len(rest)-len(strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz_"))]
+}
+
+// countOps counts the lines in which nameOf finds an operation.
+func countOps(ir trial.IR, nameOf func(line string) string) (trial.Counts, error) {
 	counts := trial.Counts{}
 	err := eachLine(ir, func(line string) {
-		if match := pattern.FindStringSubmatch(line); match != nil {
-			counts[strings.Join(match[1:], "")]++
+		if name := nameOf(line); name != "" {
+			counts[name]++
 		}
 	})
 	return counts, err

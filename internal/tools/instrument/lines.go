@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
@@ -15,14 +16,17 @@ const maxLine = 16 << 10
 // of visit is the error of the write.
 type lineWriter struct {
 	visit func(line string) error
+	whole bool // hand on all of a line
 	line  []byte
 }
 
 func (w *lineWriter) Write(p []byte) (int, error) {
 	for rest := p; len(rest) > 0; {
 		part, after, ended := bytes.Cut(rest, []byte("\n"))
-		room := maxLine - len(w.line)
-		w.line = append(w.line, part[:min(len(part), room)]...)
+		if !w.whole {
+			part = part[:min(len(part), maxLine-len(w.line))]
+		}
+		w.line = append(w.line, part...)
 		rest = after
 		if !ended {
 			break
@@ -52,4 +56,15 @@ func eachLine(ir trial.IR, visit func(line string)) error {
 	defer text.Close()
 	_, err = io.Copy(linesTo(visit), io.MultiReader(text, strings.NewReader("\n")))
 	return err
+}
+
+// unhurried pauses after a short write, so that more gathers in the pipe. opt writes a few
+// bytes at a time, and to wake a reader for each takes longer than its passes do.
+type unhurried struct{ io.Writer }
+
+func (u unhurried) Write(p []byte) (int, error) {
+	if len(p) < 4<<10 {
+		time.Sleep(time.Millisecond)
+	}
+	return u.Writer.Write(p)
 }

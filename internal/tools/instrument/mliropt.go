@@ -61,7 +61,7 @@ func countGeneric(outcome trial.Outcome, err error) (trial.Outcome, trial.Counts
 	if err != nil || !outcome.OK() {
 		return outcome, nil, err
 	}
-	ops, err := countOps(outcome.IR, genericOp())
+	ops, err := countOps(outcome.IR, genericOpOf)
 	return outcome, ops, err
 }
 

@@ -2,7 +2,6 @@ package instrument
 
 import (
 	"context"
-	"slices"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
@@ -14,18 +13,19 @@ type opt struct{ plain }
 var _ interface {
 	trial.Counter
 	trial.Timer
+	trial.Recorder
 } = opt{}
 
 // Count implements trial.Counter.
 func (opt) Count(_ context.Context, _ trial.Case, out trial.IR) (trial.Counts, error) {
-	return countOps(out, instruction())
+	return countOps(out, instructionOf)
 }
 
 // TimeLast implements trial.Timer.
 func (t opt) TimeLast(ctx context.Context, c trial.Case) (trial.Outcome, trial.Usage, error) {
 	steps := c.Pipeline.Steps()
 	last := len(steps) - 1
-	marker := passtree.Node{Name: "require", Groups: []passtree.Group{{Angled: true, Options: []string{"no-op-" + levelOf(steps[last])}}}}
+	marker := mark(false, levelOf(steps[last]))
 	marked := c.Pipeline.Replace(func(index int, pass passtree.Node) []passtree.Node {
 		if index == last {
 			return []passtree.Node{marker, pass, marker}
@@ -47,13 +47,9 @@ func (t opt) TimeLast(ctx context.Context, c trial.Case) (trial.Outcome, trial.U
 
 // levelOf returns the kind of IR unit that opt gives to a step.
 func levelOf(step passtree.Step) string {
-	for _, anchor := range slices.Backward(step.Anchors) {
-		switch anchor.Name {
-		case "module", "cgscc", "function", "loop":
-			return anchor.Name
-		case "loop-mssa":
-			return "loop"
-		}
+	level := "module"
+	for _, anchor := range step.Anchors {
+		level = levelInside(anchor, level)
 	}
-	return "module"
+	return level
 }

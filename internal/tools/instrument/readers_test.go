@@ -14,8 +14,8 @@ func TestOperationsInLines(t *testing.T) {
 		`define i32 @f() {`, `  %"a b" = tail call i32 @g()`, `  ret void`, `    i32 0, label %x`, `  ]`, `entry:`, `          cleanup`,
 	}
 	text := trial.Text(strings.Join(lines, "\n"))
-	mlir, mlirErr := countOps(text, genericOp())
-	llvm, llvmErr := countOps(text, instruction())
+	mlir, mlirErr := countOps(text, genericOpOf)
+	llvm, llvmErr := countOps(text, instructionOf)
 	if got := fmt.Sprint(mlir, llvm, mlirErr, llvmErr); got != "map[a.b:1 builtin.module:1] map[call:1 define:1 ret:1] <nil> <nil>" {
 		t.Error(got)
 	}

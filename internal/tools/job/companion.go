@@ -20,12 +20,17 @@ func (j *Job) Installation() string {
 	return filepath.Dir(filepath.Dir(installed))
 }
 
+// VersionSuffix returns what follows the tool's name in that of its file, such as "-22".
+func (j *Job) VersionSuffix() string {
+	return strings.TrimPrefix(cmdline.BaseName(j.path), cmdline.Stem(j.path))
+}
+
 // Companion finds the first of some programs of LLVM, such as mlir-translate, or returns "".
 // It looks beside the tool, and then on PATH. There a name with the tool's version comes
 // first, and the newest version last.
 func (j *Job) Companion(names ...string) string {
 	const oldestRelease, newestRelease = 16, 40
-	suffixes := []string{strings.TrimPrefix(cmdline.BaseName(j.path), cmdline.Stem(j.path)), ""}
+	suffixes := []string{j.VersionSuffix(), ""}
 	for release := newestRelease; release >= oldestRelease; release-- {
 		suffixes = append(suffixes, fmt.Sprint("-", release))
 	}

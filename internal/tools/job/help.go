@@ -55,3 +55,11 @@ func (j *Job) Help(ctx context.Context) (*Help, error) {
 	j.help = &Help{Passes: probe.ListedPasses(text), text: text}
 	return j.help, nil
 }
+
+// Dialects returns those that an MLIR tool has, or nil if it does not say.
+func (j *Job) Dialects(ctx context.Context) []string {
+	outcome, _ := j.Run(ctx, Run{Flags: []string{"--show-dialects"}, Timeout: askTimeout}) // it then prints nothing
+	printed, _ := trial.Read(outcome.IR)
+	_, list, _ := strings.Cut(string(printed), "Available Dialects:")
+	return strings.Fields(strings.ReplaceAll(list, ",", " "))
+}

@@ -73,7 +73,7 @@ type Pass struct {
 	Why   string // what it is there for
 }
 
-var errOnlyMLIR = errors.New("--to names dialects, which only MLIR has")
+var errOnlyMLIR = errors.New("only MLIR has dialects to lower, so this needs a tool that is built on mlir-opt")
 
 // Without a limit of the user's, a trial may take this many times as long as reading
 // the input, but no less than minTrialTimeout.

@@ -95,8 +95,15 @@ func (s *search) keep(ctx context.Context, a attempt) (w way, err error) {
 		}
 		return w, err
 	}
-	for _, step := range a.kept {
+	for i, step := range a.kept {
 		if stage := stageOf(step.Pass.Name); stage >= 0 {
+			// A later pass that no rule would move ahead must not lose its work to an added one.
+			for _, later := range a.kept[i+1:] {
+				movable := slices.ContainsFunc(s.rules, func(r *rule) bool { return r.pass == later.Pass.Name })
+				if earlier := stageOf(later.Pass.Name); earlier >= 0 && !movable {
+					stage = min(stage, earlier)
+				}
+			}
 			if w, err = s.follow(ctx, w, a, func(r *rule) bool { return r.comesBefore(stage) }); err != nil {
 				return w, err
 			}

@@ -58,14 +58,6 @@ const (
 	lastRuns  = 2
 )
 
-// A smaller pipeline can hang where the user's did not. Without a limit of the
-// user's, a trial may take this many times as long as the first run, but no less
-// than minTimeout.
-const (
-	timeoutFactor = 20
-	minTimeout    = 10 * time.Second
-)
-
 type reducer struct {
 	Config
 	subject trial.Case
@@ -153,7 +145,7 @@ func (r *reducer) establish(ctx context.Context) error {
 		said, _, _ := strings.Cut(r.first.messages, "\n")
 		return fmt.Errorf("the test cannot be started: it %s: %s", r.first.test, printable.Line(said))
 	}
-	r.subject.Limit = cmp.Or(r.subject.Limit, max(timeoutFactor*r.first.elapsed, minTimeout))
+	r.subject.Limit = cmp.Or(r.subject.Limit, trial.LimitAfter(r.first.elapsed))
 	if r.fails(r.first) {
 		// This also shows that the pipeline as text means what the user's flags do.
 		return r.confirm(ctx, r.subject.Pipeline, firstRuns-1)

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/syntax/outline"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
 	"github.com/pipeopt/pipeopt/internal/trial"
@@ -80,7 +80,7 @@ func answer(ctx context.Context, questions io.Reader, answers io.Writer, adopt r
 		if err != nil {
 			return err
 		}
-		at, err := adopt(ctx, trial.Text(origins().ReplaceAll(text, nil)))
+		at, err := adopt(ctx, trial.Text(outline.WithoutOrigin(string(text))))
 		if err != nil {
 			return err
 		}
@@ -90,6 +90,3 @@ func answer(ctx context.Context, questions io.Reader, answers io.Writer, adopt r
 	}
 	return nil
 }
-
-// origins matches the lines that name the files which the IR came from.
-var origins = lazy.Regexp(`(?m)^(?:; ModuleID|source_filename) = .*\n+`)

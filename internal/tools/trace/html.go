@@ -2,58 +2,34 @@ package trace
 
 import (
 	"context"
-	_ "embed" // for the page
-	"html/template"
 	"io"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
-//go:embed page.html
-var pageTemplate string
-
-// page is what the template shows. html/template escapes all of it.
-type page struct {
-	*Report
-	Time  string
-	Chart chart
-	Rows  []pageRow
-}
-
-type pageRow struct {
-	Pass
-	Number int
-	Class  string
-	Open   bool
-	Diff   diffView
-}
-
-// WriteHTML writes the report as one page, which has no script and loads nothing.
+// WriteHTML writes the report as one page, which loads nothing.
 func (r *Report) WriteHTML(ctx context.Context, w io.Writer) error {
-	functions := template.FuncMap{"text": printable.Text}
-	tmpl, err := template.New("page").Funcs(functions).Parse(pageTemplate)
-	if err != nil {
-		return err
+	p := page{
+		Title: "trace", Commands: []string{r.Command}, Sides: [2]string{"Before", "After"},
+		Notes: r.Notes, Problem: r.FailureText(), Said: r.ShortMessages(), Trace: r,
 	}
-	p := page{Report: r, Chart: r.chart()}
+	if strings.TrimSpace(r.Messages) != strings.TrimSpace(p.Said) {
+		p.AllSaid = r.Messages
+	}
+	p.Rows = []viewRow{{Label: "(input)", Status: "input", Ops: r.Input.Ops, left: r.Input.IR, right: r.Input.IR}}
 	var total time.Duration
-	firstChange := slices.IndexFunc(r.Passes, func(pass Pass) bool { return pass.Changed })
 	for i, pass := range r.Passes {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		total += pass.Time
-		row := pageRow{Pass: pass, Number: i + 1, Class: strings.ReplaceAll(string(pass.Status()), " ", "-"), Open: i == firstChange}
-		if pass.Changed {
-			if row.Diff, err = diffOf(pass.Before.IR, pass.After.IR); err != nil {
-				return err
-			}
+		p.Rows = append(p.Rows, viewRow{
+			Label: pass.Label(), Text: pass.String(), Status: string(pass.Status()), Notable: pass.Changed || pass.Failed,
+			Time: pass.Duration(), Seconds: pass.Time.Seconds(), Functions: pass.Functions,
+			Ops: pass.After.Ops, Came: pass.Came(), Went: pass.Went(), left: pass.Before.IR, right: pass.After.IR,
+		})
+		if pass.Failed || pass.Changed && p.First == 0 {
+			p.First = i + 1
 		}
-		p.Rows = append(p.Rows, row)
 	}
-	p.Time = formatDuration(total)
-	return tmpl.Execute(w, p)
+	chart := r.chart()
+	p.Time, p.Chart = formatDuration(total), &chart
+	return p.write(ctx, w)
 }

@@ -23,20 +23,50 @@ func (t *tracer) recordInOneRun(ctx context.Context, p passtree.Pipeline) (*Repo
 
 	report := newReport(p)
 	for i, stage := range stages {
-		ir, err := newSnapshot(stage.IR)
-		if err != nil {
+		if err := report.addStage(i, stage, t.subject); err != nil {
 			return nil, end, err
-		}
-		if state := (State{IR: ir, Ops: stage.Ops}); i == 0 {
-			report.Input = state
-		} else {
-			report.add(steps[i-1], state, stage.Usage)
 		}
 	}
 	if !end.OK() {
 		report.fail(end.Ending)
 	}
 	return report, end, nil
+}
+
+// addStage takes the input, or else the next pass.
+func (r *Report) addStage(index int, stage trial.Stage, subject trial.Case) error {
+	ir, err := newSnapshot(stage.IR)
+	if err != nil {
+		return err
+	}
+	state, watched := State{IR: ir, Ops: stage.Ops}, stage.Watched
+	if watched != nil {
+		plain := subject.With(watched.Prefix)
+		state.plain = &plain
+	}
+	switch {
+	case index == 0:
+		if r.Input = state; watched != nil && watched.Skipped != nil {
+			r.Notes = append(r.Notes, "opt skips most passes on a function that is marked `optnone`, as these are: "+SomeOf(watched.Skipped)+
+				". Clang marks every function so at -O0, unless it gets `-Xclang -disable-O0-optnone`.")
+		}
+		return nil
+	case watched == nil:
+		return r.add(r.toCome()[0], state, stage.Usage)
+	}
+	pass := Pass{
+		Ran: stage.Ran || watched.Changed, Changed: watched.Changed, Functions: watched.Functions,
+		Time: stage.Time, Timed: stage.Timed, Before: r.Last(), After: state,
+	}
+	if pass.Implied = watched.Implied != nil; pass.Implied {
+		pass.Step = *watched.Implied
+		r.Total++
+	} else {
+		pass.Step = r.toCome()[0]
+	}
+	pass.Before.IR, err = newSnapshot(watched.Before)
+	r.Passes = append(r.Passes, pass)
+	return err
 }
 
 // recordPrefixes tries the pipeline up to each of its passes, one trial at a time so
@@ -71,7 +101,9 @@ func (t *tracer) recordPrefixes(ctx context.Context, p passtree.Pipeline) (*Repo
 		if err != nil {
 			return nil, result{}, err
 		}
-		report.add(step, state, usage)
+		if err := report.add(step, state, usage); err != nil {
+			return nil, result{}, err
+		}
 	}
 	return report, result{outcome.Ending, report.Last().IR.hash}, nil
 }

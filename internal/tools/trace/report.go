@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -22,18 +23,35 @@ type Report struct {
 	Lowering *Lowering
 
 	pipeline passtree.Pipeline
+	steps    []passtree.Step
 }
 
 // State is the IR between two passes.
 type State struct {
 	IR  Snapshot
 	Ops trial.Counts
+
+	plain *trial.Case // if the IR is only for reading, the trial that gives a module for this point
+}
+
+// Module returns IR that the compiler can read, or nil if a plain run up to this point fails.
+func (s State) Module(ctx context.Context) (trial.IR, error) {
+	if s.plain == nil {
+		return s.IR, nil
+	}
+	outcome, err := s.plain.Try(ctx)
+	if !outcome.OK() {
+		return nil, err
+	}
+	return outcome.IR, err
 }
 
 // Pass is what one pass did, on all the operations that it ran on.
 type Pass struct {
 	passtree.Step
 	Ran, Changed, Failed bool
+	Implied              bool     // the compiler ran it without being asked
+	Functions            []string // that it changed
 	Time                 time.Duration
 	Timed                bool  // Time is known
 	Before, After        State // the same if it failed
@@ -54,26 +72,33 @@ func (r *Report) Last() State {
 }
 
 // add appends the row of a pass that succeeded.
-func (r *Report) add(step passtree.Step, after State, use trial.Usage) {
-	before := r.Last()
-	changed := !after.IR.equal(before.IR)
-	r.Passes = append(r.Passes, Pass{
-		Step: step, Ran: use.Ran || changed, Changed: changed,
-		Time: use.Time, Timed: use.Timed, Before: before, After: after,
-	})
+func (r *Report) add(step passtree.Step, after State, use trial.Usage) (err error) {
+	pass := Pass{Step: step, Time: use.Time, Timed: use.Timed, Before: r.Last(), After: after}
+	if pass.Changed = !after.IR.equal(pass.Before.IR); pass.Changed {
+		pass.Functions, err = changedFunctions(pass.Before.IR, after.IR)
+	}
+	pass.Ran = use.Ran || pass.Changed
+	r.Passes = append(r.Passes, pass)
+	return err
 }
+
+// toCome returns the steps of the pipeline that have no row yet.
+func (r *Report) toCome() []passtree.Step { return r.steps[len(r.steps)-(r.Total-len(r.Passes)):] }
 
 // fail ends the report at the next pass.
 func (r *Report) fail(ending trial.Ending) {
 	r.Failure = &Failure{Ending: ending}
-	if steps := r.pipeline.Steps(); len(r.Passes) < len(steps) {
+	if steps := r.toCome(); len(steps) > 0 {
 		state := r.Last()
-		r.Passes = append(r.Passes, Pass{Step: steps[len(r.Passes)], Ran: true, Failed: true, Before: state, After: state})
+		r.Passes = append(r.Passes, Pass{Step: steps[0], Ran: true, Failed: true, Before: state, After: state})
 		r.Failure.Pass = &r.Passes[len(r.Passes)-1]
 	}
 }
 
-func newReport(p passtree.Pipeline) *Report { return &Report{pipeline: p, Total: len(p.Steps())} }
+func newReport(p passtree.Pipeline) *Report {
+	steps := p.Steps()
+	return &Report{pipeline: p, steps: steps, Total: len(steps)}
+}
 
 // Then returns r, which may be nil, followed by the trace of the next program of a pipe.
 func (r *Report) Then(next *Report, program string) *Report {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/tools/lower"
 
 	"github.com/pipeopt/pipeopt/internal/trial"
@@ -168,5 +170,22 @@ func (l *Lowering) MendedText() string {
 	return "This mended pipeline was run, and gets further, but leaves " + strings.Join(l.MendedLeft.LargestFirst(), ", ")
 }
 
-// ShortMessages returns the start of what the tool said.
-func (r *Report) ShortMessages() string { return trial.Shorten(r.Messages) }
+var firstError = lazy.Regexp(`(?m)^.*(?:\berror:|LLVM ERROR|Assertion .* failed|UNREACHABLE executed)`)
+
+// ShortMessages returns the start of what the tool said or, if it failed, what it said from its first error on.
+func (r *Report) ShortMessages() string {
+	if at := firstError().FindStringIndex(r.Messages); at != nil && r.Failure != nil {
+		return trial.Shorten(r.Messages[at[0]:])
+	}
+	return trial.Shorten(r.Messages)
+}
+
+// SomeOf returns the first few names, and the number of the others.
+func SomeOf(names []string) string {
+	const shown = 3
+	text := printable.Line(strings.Join(names[:min(len(names), shown)], ", "))
+	if len(names) > shown {
+		text += fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	return text
+}

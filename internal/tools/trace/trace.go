@@ -108,7 +108,7 @@ func (t *tracer) record(ctx context.Context) (*Report, error) {
 		notes = append(notes, fmt.Sprintf("The command itself, which %s, gave another result than the last row. "+
 			"It may not do the same each time.", want))
 	}
-	report.Notes = notes
+	report.Notes = append(report.Notes, notes...)
 	report.Messages = control.Messages
 	return report, nil
 }

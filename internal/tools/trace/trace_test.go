@@ -68,7 +68,7 @@ func TestEachStepEqualsAPlainRun(t *testing.T) {
 		{"resources and locations", "mlir-opt-22", withResource, "builtin.module(cse,strip-debuginfo)",
 			"cse: changed, strip-debuginfo: changed", []string{"--mlir-print-debuginfo"}, 4},
 		{"the barrier itself", "mlir-opt-22", loopMLIR, "builtin.module(print-op-stats,cse)", "print-op-stats: no change, cse: changed", nil, 10},
-		{"opt", "opt-22", "testdata/loop.ll", "sroa,dce,loop-mssa(licm),loop-deletion", "sroa: changed, dce: no change, licm: changed, loop-deletion: no change", []string{"-S"}, 8},
+		{"opt", "opt-22", "testdata/loop.ll", "sroa,dce,lcssa,loop-mssa(licm),loop-deletion", "sroa: changed, dce: no change, lcssa: changed, licm: changed, loop-deletion: no change", []string{"-S"}, 3},
 		{"opt without loops", "opt-19", jobtest.File(t, "in.ll", "define void @f() { ret void }"), "cgscc(inline,function(loop(indvars)))",
 			"inline: no change, indvars: never ran", []string{"-S"}, 6},
 	} {
@@ -80,7 +80,7 @@ func TestEachStepEqualsAPlainRun(t *testing.T) {
 				t.Fatalf("after %d starts: %s %s", j.Starts(), rows(report), report.Notes)
 			}
 			dir := t.TempDir()
-			if err := report.Dump(dir, j.Extension(), j.Protect); err != nil {
+			if err := report.Dump(context.Background(), dir, j.Extension(), j.Protect); err != nil {
 				t.Fatal(err)
 			}
 			files, _ := filepath.Glob(filepath.Join(dir, "*"))
