@@ -38,11 +38,19 @@ func MLIR(ctx context.Context, c trial.Case, adopt reduce.Adopt) error {
 	if s.best, err = generic.Parse(string(text)); err != nil {
 		return cannot(err.Error())
 	}
-	if at, err := adopt(ctx, trial.Text(s.best.String())); err != nil || at < 0 {
-		return cmp.Or(err, cannot("the failure does not show in the generic form"))
+	at, err := adopt(ctx, trial.Text(s.best.String()))
+	if err != nil {
+		return err
 	}
+	if at < 0 { // a stray pointer, for one, can be harmless after the other parser
+		s.adopt = inUsualForm(c, adopt)
+	}
+	whole := s.best
 	if err := s.shrink(ctx); err != nil {
 		return err
+	}
+	if at < 0 && s.best == whole {
+		return cannot("the failure does not show in IR that the tool has printed")
 	}
 	// People read the usual form more easily.
 	c.Input = trial.Text(s.best.String())
@@ -50,6 +58,26 @@ func MLIR(ctx context.Context, c trial.Case, adopt reduce.Adopt) error {
 		_, err = adopt(ctx, outcome.IR)
 	}
 	return err
+}
+
+// inUsualForm has the tool print each candidate before it is judged.
+func inUsualForm(printer trial.Case, adopt reduce.Adopt) reduce.Adopt {
+	return func(ctx context.Context, candidates ...trial.IR) (int, error) {
+		for i, candidate := range candidates {
+			printer.Input = candidate
+			printed, err := printer.Try(ctx)
+			if err != nil {
+				return -1, err
+			}
+			if printed.OK() {
+				if at, err := adopt(ctx, printed.IR); at >= 0 || err != nil {
+					return i, err
+				}
+			}
+			printed.Discard()
+		}
+		return -1, nil
+	}
 }
 
 func cannot(reason string) error { return &reduce.CannotShrink{Reason: reason} }

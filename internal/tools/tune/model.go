@@ -11,7 +11,8 @@ const (
 )
 
 // model is a Gaussian process over the ranks of the scores. Ranks serve for any unit, and keep
-// one very bad result from hiding the differences among good ones.
+// one very bad result from hiding the differences among good ones. No library is used, since goptuna's
+// TPE found worse results on the recorded spaces; docs/performance.md has the figures.
 type model struct {
 	axes     []Axis
 	points   [][]float64 // positions on the axes
