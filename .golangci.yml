@@ -21,7 +21,7 @@ linters:
       rules:
         below-the-library:
           files: ["**/internal/**", "!**/internal/cli/*.go", "!**/internal/cli/builtin/*.go", "!**/internal/cli/commands/*.go",
-            "!**/internal/tests/**", "!**/passes/internal/**", "!$test"]
+            "!**/internal/tests/**", "!**/passes/internal/**", "!**/pipeline/internal/**", "!$test"]
           list-mode: lax
           allow: [github.com/pipeopt/pipeopt/pipeline/diag]
           deny:

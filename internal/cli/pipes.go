@@ -63,10 +63,11 @@ func (a *app) withChain(cmd *cobra.Command, pipes []chain.Pipe, limit time.Durat
 				a.Stderr.Printf("%s A part of a pipe is left out: %s.\n", a.Stderr.Paint(console.Yellow, "Note:"), pipe.Cut)
 			}
 			c, err := chain.Open(ctx, pipe, limit, open)
-			defer c.Close()
 			if err != nil {
+				c.Close() // it may have opened some of its tools
 				return err
 			}
+			defer c.Close()
 			if c != nil && !c.Failure.OK() {
 				return use(ctx, c)
 			}

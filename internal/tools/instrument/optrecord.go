@@ -45,7 +45,7 @@ func (t opt) Record(ctx context.Context, c trial.Case, starts func(index int)) (
 	done := log.place / 2
 	// If all passes ran and the tool failed, one has broken the IR. Only a run for each shows which.
 	if log.initial == nil || log.err != nil || outcome.OK() != (done == len(steps)) || !outcome.OK() && log.place%2 == 0 {
-		return nil, outcome, nil //nolint:nilerr // there is another way to trace
+		return nil, outcome, nil
 	}
 	output, err := trial.Read(outcome.IR)
 	if outcome.OK() {
@@ -94,7 +94,7 @@ func (t opt) watch(ctx context.Context, c trial.Case, flags []string, files optF
 		}
 	}
 	run := runOf(c.With(marker.pipeline(c.Pipeline)))
-	run.Flags = append(flags, "-print-after="+printers, "-ir-dump-directory="+files.path("printed"), // standard error has no buffer
+	run.Flags = append(slices.Clone(flags), "-print-after="+printers, "-ir-dump-directory="+files.path("printed"), // standard error has no buffer
 		"-time-trace", "-time-trace-granularity=0", "-time-trace-file="+files.path("times"))
 	run.Stderr = unhurried{io.MultiWriter(kept, linesTo(func(line string) {
 		// A place changes faster than a terminal can show.
