@@ -102,6 +102,16 @@ func (c *runDiffer) run(ctx context.Context, args []string) error {
 		}
 	}
 	line.Show("comparing")
+	// The passes of a pipeline cannot be lined up with that pipeline as a whole.
+	for i, side := range sides {
+		if !side.Folded && sides[1-i].Folded {
+			whole, err := trace.Run(ctx, side.Case, trace.Config{AsWritten: true})
+			if err != nil {
+				return err
+			}
+			whole.Command, sides[i].Report = side.Command, whole
+		}
+	}
 	comparison, err := trace.Compare(ctx, sides, c.html != "")
 	if line.Show(""); err == nil {
 		err = show.Comparison(c.Stdout, c.Stderr, comparison)

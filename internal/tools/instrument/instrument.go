@@ -5,6 +5,7 @@ package instrument
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
@@ -47,6 +48,9 @@ type plain struct{ job *job.Job }
 
 // run leaves out the user's flags that would get in the way of our instruments, or hide the IR.
 func (t plain) run(ctx context.Context, r job.Run) (trial.Outcome, error) {
+	if written := t.job.Pipeline.String(); r.Pipeline != nil && r.Pipeline.String() != written {
+		r.Flags = slices.Concat(r.Flags, unprinted[written])
+	}
 	r.AsText = true
 	r.Without |= cmdline.Instruments | cmdline.SplitsInput
 	return t.job.Run(ctx, r)

@@ -16,6 +16,14 @@ var _ interface {
 	trial.Recorder
 } = opt{}
 
+// unprinted holds the flags that stand for what a level sets in its passes, and opt leaves out
+// when it prints them.
+var unprinted = map[string][]string{
+	"default<O3>": {"-inlinedefault-threshold=250", "-locally-hot-callsite-threshold=525", "-unroll-threshold-default=300"},
+	"default<Os>": {"-inlinedefault-threshold=50"},
+	"default<Oz>": {"-inlinedefault-threshold=5"},
+}
+
 // Count implements trial.Counter.
 func (opt) Count(_ context.Context, _ trial.Case, out trial.IR) (trial.Counts, error) {
 	return countOps(out, instructionOf)

@@ -32,9 +32,8 @@ func (t opt) Record(ctx context.Context, c trial.Case, starts func(index int)) (
 	var log *changeLog
 	var outcome trial.Outcome
 	var err error
-	// Before release 20, only the module's scope shows all that a loop pass does.
-	for _, scope := range []string{"-print-loop-func-scope", "-print-module-scope"} {
-		flags := []string{"-print-changed", scope, "-filter-passes=" + strings.Join(names, ",")}
+	for _, scope := range scopesFor(c) {
+		flags := append([]string{"-print-changed", "-filter-passes=" + strings.Join(names, ",")}, scope...)
 		if log, outcome, err = t.watch(ctx, c, flags, files, starts); err != nil {
 			return nil, outcome, err
 		}
@@ -52,6 +51,20 @@ func (t opt) Record(ctx context.Context, c trial.Case, starts func(index int)) (
 		log.check(string(output))
 	}
 	return log.stages(c.Pipeline, done, log.usages(files.path("times"))), outcome, err
+}
+
+// scopesFor returns the ways to see all that a loop pass does, the best first. Before release 20
+// opt can only print the whole module for that, which beyond a small one is slower than a run for each pass.
+func scopesFor(c trial.Case) [][]string {
+	const smallModule = 16 << 10
+	if !slices.ContainsFunc(c.Pipeline.Steps(), func(step passtree.Step) bool { return levelOf(step) == "loop" }) {
+		return [][]string{nil}
+	}
+	scopes := [][]string{{"-print-loop-func-scope"}}
+	if input, err := trial.Read(c.Input); err == nil && len(input) <= smallModule {
+		scopes = append(scopes, []string{"-print-module-scope"})
+	}
+	return scopes
 }
 
 // optFiles is the folder for what opt reports.

@@ -181,24 +181,25 @@ func (w withoutOrigin) Open() (io.ReadCloser, error) {
 
 var sideNames = [2]string{"A", "B"}
 
-// Describe returns the passes at a point, as "cse (#2 in A, #3 in B)".
-func (c *Comparison) Describe(p Point) string {
-	var texts, places []string
+// describe returns the passes at a point, as "cse (#2 in A, #3 in B)". Options show only if they differ.
+func (c *Comparison) describe(p Point, withOptions bool) string {
+	var passes []Pass
+	var places []string
 	for side, i := range p.Passes {
 		if i >= 0 {
-			texts = append(texts, c.Sides[side].Passes[i].String())
+			passes = append(passes, c.Sides[side].Passes[i])
 			places = append(places, fmt.Sprintf("#%d in %s", i+1, sideNames[side]))
 		}
 	}
 	switch {
-	case len(texts) == 0:
+	case len(passes) == 0:
 		return "(input)"
-	case len(texts) == 1:
-		return fmt.Sprintf("%s (%s only)", texts[0], places[0])
-	case texts[0] == texts[1]:
-		return fmt.Sprintf("%s (%s, %s)", texts[0], places[0], places[1])
+	case len(passes) == 1:
+		return fmt.Sprintf("%s (%s only)", passes[0].Label(), places[0])
+	case withOptions && passes[0].Pass.Head() != passes[1].Pass.Head():
+		return fmt.Sprintf("%s (%s) and %s (%s)", passes[0].Pass.Head(), places[0], passes[1].Pass.Head(), places[1])
 	}
-	return fmt.Sprintf("%s (%s) and %s (%s)", texts[0], places[0], texts[1], places[1])
+	return fmt.Sprintf("%s (%s, %s)", passes[0].Label(), places[0], places[1])
 }
 
 // Verdict returns a sentence on where the runs part.
@@ -216,10 +217,10 @@ func (c *Comparison) Verdict() string {
 	first := c.Points[c.First]
 	for side, failed := range first.failed {
 		if failed && !first.failed[1-side] {
-			return fmt.Sprintf("The runs first differ at %s, where %s fails.", c.Describe(first), sideNames[side])
+			return fmt.Sprintf("The runs first differ at %s, where %s fails.", c.describe(first, true), sideNames[side])
 		}
 	}
-	return "The IR first differs after " + c.Describe(first) + "."
+	return "The IR first differs after " + c.describe(first, true) + "."
 }
 
 // Notes returns sentences on failures, and on how far the comparison can be trusted.
@@ -253,7 +254,7 @@ func (c *Comparison) WriteHTML(ctx context.Context, w io.Writer) error {
 		}
 	}
 	for _, point := range c.Points {
-		row := viewRow{Label: c.Describe(point), Status: "the same", Notable: point.Differs, left: point.IR[0], right: point.IR[1]}
+		row := viewRow{Label: c.describe(point, false), Text: c.describe(point, true), Status: "the same", Notable: point.Differs, left: point.IR[0], right: point.IR[1]}
 		if point.Differs {
 			a, b := point.states[0].Ops, point.states[1].Ops
 			row.Status, row.Came, row.Went = "differs", b.Beyond(a), a.Beyond(b)

@@ -109,3 +109,15 @@ func TestOptCrashes(t *testing.T) {
 		t.Errorf("%s\n%s", got, report.ShortMessages())
 	}
 }
+
+// The callee is inlined at -O2 and not at -Oz, by a threshold that opt does not print.
+func TestLevelsKeepTheirThresholds(t *testing.T) {
+	t.Parallel()
+	input := jobtest.File(t, "in.ll", "define void @callee(ptr %p) {\n"+strings.Repeat("  store volatile i32 1, ptr %p\n", 25)+
+		"  ret void\n}\ndefine void @caller(ptr %p) {\n  call void @callee(ptr %p)\n  ret void\n}\n")
+	for level, stores := range map[string]int{"-O2": 50, "-Os": 25, "-Oz": 25} {
+		if report := traced(t, jobtest.Open(t, "opt-22", input, level)); report.Folded || report.Last().Ops["store"] != stores {
+			t.Errorf("%s gives %v in %d rows", level, report.Last().Ops, len(report.Passes))
+		}
+	}
+}

@@ -21,6 +21,7 @@ type Report struct {
 	Messages string   // what the tool said
 	Notes    []string // sentences on how far the trace can be trusted
 	Lowering *Lowering
+	Folded   bool // its registered pipelines could not be taken apart
 
 	pipeline passtree.Pipeline
 	steps    []passtree.Step

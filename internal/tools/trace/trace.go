@@ -20,8 +20,9 @@ import (
 
 // Config adjusts a trace. The zero value is ready for use.
 type Config struct {
-	Target   lower.Config   // whose To, if not empty, are the dialects that the pipeline should end in
-	Progress func(Progress) // never called concurrently
+	Target    lower.Config   // whose To, if not empty, are the dialects that the pipeline should end in
+	Progress  func(Progress) // never called concurrently
+	AsWritten bool           // keep each registered pipeline as one row
 }
 
 // Progress says how far a trace has come.
@@ -72,6 +73,9 @@ func (t *tracer) record(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.AsWritten {
+		p = written
+	}
 	// This comes first, so that the progress names a pass that hangs.
 	report, got, err := t.recordInOneRun(ctx, p)
 	if err != nil {
@@ -85,6 +89,7 @@ func (t *tracer) record(ctx context.Context) (*Report, error) {
 	}
 
 	var notes []string
+	folded := false
 	if (report == nil || got != want) && p.String() != written.String() {
 		expanded, err := resultOf(t.subject.With(p).Try(ctx))
 		if err != nil {
@@ -93,7 +98,7 @@ func (t *tracer) record(ctx context.Context) (*Report, error) {
 		if expanded != want {
 			notes = append(notes, "The passes that the tool lists for this pipeline give another result than the pipeline itself, "+
 				"so a registered pipeline is one row. To trace those passes anyway, take them from `expand`.")
-			p = written
+			p, folded = written, true
 			if report, got, err = t.recordInOneRun(ctx, p); err != nil {
 				return nil, err
 			}
@@ -109,7 +114,7 @@ func (t *tracer) record(ctx context.Context) (*Report, error) {
 			"It may not do the same each time.", want))
 	}
 	report.Notes = append(report.Notes, notes...)
-	report.Messages = control.Messages
+	report.Messages, report.Folded = control.Messages, folded
 	return report, nil
 }
 

@@ -142,6 +142,11 @@ func (r *Result) Effects() (effects []Effect) {
 			levels = append(levels, Level{value, median(all)})
 		}
 		slices.SortFunc(levels, func(a, b Level) int { return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.Value, b.Value)) })
+		if winner := r.Best().observation; winner != nil { // among equals, its value is the one to name
+			if i := slices.Index(levels, Level{axis.level(winner.point[at]), levels[0].Score}); i > 0 {
+				levels[0], levels[i] = levels[i], levels[0]
+			}
+		}
 		if len(levels) > 1 {
 			effects = append(effects, Effect{axis.Name, levels[0], levels[len(levels)-1]})
 		}

@@ -22,6 +22,8 @@ func (r *Result) Verdict() string {
 	switch {
 	case !r.Confirmed:
 		return fmt.Sprintf("The best so far measured %s, and your own pipeline %s. The search was cut short, so that may be luck.", Number(best.Score()), Number(own.Score()))
+	case len(r.Trials) == 1:
+		return "The budget ran out before any candidate was tried."
 	case best == own:
 		return fmt.Sprintf("No candidate is clearly better than your own pipeline, which measures %s.", Number(own.Score()))
 	case best.Score() > 0:
@@ -72,6 +74,10 @@ func (r *Result) LeaderTable() [][]string {
 // EffectTable returns the titles of a table and a row for each effect, or nil if there is none.
 func (r *Result) EffectTable() (rows [][]string) {
 	for _, e := range r.Effects() {
+		if e.Best.Score == e.Worst.Score {
+			rows = append(rows, []string{e.Axis, "no difference"})
+			continue
+		}
 		rows = append(rows, []string{e.Axis, e.Best.Value, Number(e.Best.Score), e.Worst.Value, Number(e.Worst.Score)})
 	}
 	if rows == nil {
