@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	ossignal "os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -118,6 +119,10 @@ func TestEndingsArePassedOn(t *testing.T) {
 }
 
 func TestSignalsReachTheTool(t *testing.T) {
+	// Under nohup the tool would inherit that a hang-up is ignored. A signal that is handled is not inherited.
+	if ossignal.Ignored(syscall.SIGHUP) {
+		ossignal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	p := newProject(t)
 	p.build("my-opt", `void stop(int s) { dprintf(1, "got %d\n", s); _exit(3); }
 		int main(void) { signal(SIGTERM, stop); signal(SIGUSR1, stop); dprintf(1, "ready\n"); pause(); }`)
