@@ -40,10 +40,9 @@ func compilerOf(pass func(*blob) bool, more ...run.Declaration) func(*blobs) {
 }
 
 func compareRunners(scratch string) {
-	hash := func(b *blob) bool {
+	hash := func(b *blob) {
 		sum := sha256.Sum256(b.data)
 		copy(b.data, sum[:])
-		return true
 	}
 	sample := newBlobs()
 	hashing := perCall(func() { hash(sample.all[0]) })
