@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -89,7 +88,7 @@ func (c *runDiffer) run(ctx context.Context, args []string) error {
 	var families [2]cmdline.Family
 	for i, name := range []string{"A", "B"} {
 		line.Show("running " + name)
-		j, err := c.open(ctx, args[i])
+		j, err := chain.OpenOne(ctx, args[i], c.opener(job.Options{}))
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -123,23 +122,6 @@ func (c *runDiffer) run(ctx context.Context, args []string) error {
 		return console.Exit(1)
 	}
 	return err
-}
-
-func (c *runDiffer) open(ctx context.Context, text string) (*job.Job, error) {
-	command, input, err := chain.OneCommand(text)
-	if err != nil {
-		return nil, err
-	}
-	options := job.Options{MayLackPasses: true}
-	if input != "" {
-		file, err := os.Open(input)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		options.Stdin = file
-	}
-	return c.openJob(ctx, command, options)
 }
 
 func (c *runDiffer) trace(ctx context.Context, j *job.Job) (side trace.Side, err error) {

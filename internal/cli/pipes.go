@@ -49,22 +49,25 @@ func pipesOf(cmd *cobra.Command, args []string) (pipes []chain.Pipe, given bool,
 	return pipes, true, err
 }
 
-// withChain calls use for the first of the pipes that fails, or else for the first that runs passes.
-func (a *app) withChain(cmd *cobra.Command, pipes []chain.Pipe, limit time.Duration, options job.Options, use func(context.Context, *chain.Chain) error) error {
+// opener opens the tools that a shell command names, of which some may run no pass.
+func (a *app) opener(options job.Options) chain.Opener {
 	options.MayLackPasses = true
-	open := func(ctx context.Context, command []string, stdin io.Reader) (*job.Job, error) {
+	return func(ctx context.Context, command []string, stdin io.Reader) (*job.Job, error) {
 		options.Stdin = stdin
 		return a.openJob(ctx, command, options)
 	}
+}
+
+// withChain calls use for the first of the pipes that fails, or else for the first that runs passes.
+func (a *app) withChain(cmd *cobra.Command, pipes []chain.Pipe, limit time.Duration, options job.Options, use func(context.Context, *chain.Chain) error) error {
 	return a.interruptibly(cmd, func(ctx context.Context) error {
 		var chosen *chain.Chain
 		for _, pipe := range pipes {
 			if pipe.Cut != "" {
 				a.Stderr.Printf("%s A part of a pipe is left out: %s.\n", a.Stderr.Paint(console.Yellow, "Note:"), pipe.Cut)
 			}
-			c, err := chain.Open(ctx, pipe, limit, open)
+			c, err := chain.Open(ctx, pipe, limit, a.opener(options))
 			if err != nil {
-				c.Close() // it may have opened some of its tools
 				return err
 			}
 			defer c.Close()

@@ -21,10 +21,10 @@ import (
 func (c *reduction) report(ctx context.Context, t target, result *reduce.Result, folder *bugreport.Folder) error {
 	j := t.link.Job
 	start := reduce.Small{Pipeline: result.Pipeline, Input: result.Input()}
-	var kept trial.IR
+	var kept trial.File
 	cut, err := result.Cut(ctx, func(ir trial.IR) (trial.IR, error) {
 		kept = trial.File(j.NewFile())
-		return kept, trial.Write(ir, kept.(trial.File).Path())
+		return kept, trial.Write(ir, kept.Path())
 	})
 	switch {
 	case err == nil:

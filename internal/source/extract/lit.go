@@ -3,6 +3,8 @@ package extract
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/report"
@@ -188,4 +190,10 @@ func (t *litTest) definition(d *directive, body origin.Text) {
 		t.visit(Item{Kind: TooLarge, Text: Word{Text: body}, Reason: reason})
 		t.ended = true
 	}
+}
+
+// LitPaths returns what fills in the substitutions for a test's own path and folder.
+func LitPaths(test string) *strings.Replacer {
+	dir := filepath.Dir(test)
+	return strings.NewReplacer("%s", test, "%S", dir, "%p", dir)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/migration"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
@@ -86,7 +87,7 @@ func (f *file) noteCommand(inv invocation, t *tool) *verdict {
 // A word that is all one variable is taken to be unset.
 func (f *file) wordsToRun(inv invocation) []string {
 	dir := filepath.Dir(f.name)
-	litPaths := strings.NewReplacer("%s", f.name, "%S", dir, "%p", dir)
+	litPaths := extract.LitPaths(f.name)
 	var words, inputs []string
 	for _, arg := range inv.Args {
 		isVague := arg.Vague || inv.item.Args[arg.ValueIndex].Vague

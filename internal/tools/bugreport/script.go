@@ -107,12 +107,9 @@ func (s *script) localText(command string) string {
 // program returns the name by which the script starts a program. A script is copied, and any
 // other program that PATH does not lead to gets a link, as it may need its installation.
 func (s *script) program(program string) string {
-	path, err := process.Find(program)
-	if err != nil {
-		path = s.folder.job.Companion(program)
-	}
 	name := filepath.Base(program)
-	if path == "" {
+	path, err := s.folder.job.Find(program)
+	if err != nil {
 		return name
 	}
 	for _, common := range []string{name, name + s.folder.job.VersionSuffix()} {

@@ -1,12 +1,11 @@
 package cached
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/content"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
@@ -39,7 +38,7 @@ func startsUs(value string) bool {
 	return cmdline.Launched(strings.Fields(value)) > 0
 }
 
-func digestOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(data)) }
+func digestOf(data []byte) string { return "sha256:" + content.Bytes(data) }
 
 // asksHost reports whether a value leaves a choice to the processor, as in -mcpu=native.
 func asksHost(inv *cmdline.Invocation) bool {

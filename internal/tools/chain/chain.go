@@ -5,6 +5,8 @@ package chain
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -28,17 +30,17 @@ type Link struct {
 // Try implements trial.Compiler.
 func (l Link) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (trial.Outcome, error) {
 	outcome, err := l.Job.Try(ctx, p, in)
-	return l.Finish(ctx, outcome, err)
+	return l.finish(ctx, outcome, err)
 }
 
 // AsTyped implements trial.Controlled.
 func (l Link) AsTyped(ctx context.Context) (trial.Outcome, error) {
 	outcome, err := l.Job.AsTyped(ctx)
-	return l.Finish(ctx, outcome, err)
+	return l.finish(ctx, outcome, err)
 }
 
-// Finish runs the tail on the tool's output.
-func (l Link) Finish(ctx context.Context, outcome trial.Outcome, err error) (trial.Outcome, error) {
+// finish runs the tail on the tool's output.
+func (l Link) finish(ctx context.Context, outcome trial.Outcome, err error) (trial.Outcome, error) {
 	for _, command := range l.Tail {
 		if err != nil || !outcome.OK() {
 			break
@@ -93,6 +95,22 @@ func Open(ctx context.Context, p Pipe, limit time.Duration, open Opener) (*Chain
 		return nil, err
 	}
 	return c, nil
+}
+
+// OpenOne returns the job of a shell command that is no pipe.
+func OpenOne(ctx context.Context, text string, open Opener) (*job.Job, error) {
+	pipes := InShell(text)
+	switch {
+	case len(pipes) > 0 && pipes[0].Cut != "":
+		return nil, errors.New(pipes[0].Cut)
+	case len(pipes) != 1 || len(pipes[0].Commands) != 1:
+		return nil, fmt.Errorf("%s is not one command of one tool", printable.Quote(text))
+	}
+	var fed trial.IR
+	if pipes[0].Input != "" {
+		fed = trial.File(pipes[0].Input)
+	}
+	return openFed(ctx, open, pipes[0].Commands[0], fed)
 }
 
 func runsPasses(command []string) bool { return cmdline.FamilyOf(command[0]).RunsPasses() }

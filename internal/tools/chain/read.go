@@ -2,10 +2,7 @@ package chain
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,18 +27,6 @@ func InShell(text string) []Pipe {
 	return c.pipes
 }
 
-// OneCommand returns the words of a shell command that is no pipe, and any file that is redirected to it.
-func OneCommand(text string) (words []string, input string, err error) {
-	switch pipes := InShell(text); {
-	case len(pipes) > 0 && pipes[0].Cut != "":
-		return nil, "", errors.New(pipes[0].Cut)
-	case len(pipes) != 1 || len(pipes[0].Commands) != 1:
-		return nil, "", fmt.Errorf("%s is not one command of one tool", printable.Quote(text))
-	default:
-		return pipes[0].Commands[0], pipes[0].Input, nil
-	}
-}
-
 // InTest returns the pipes of a lit test. substitutions are those of lit's configuration.
 func InTest(path string, substitutions map[string]string) ([]Pipe, error) {
 	file, err := os.Open(path)
@@ -50,7 +35,7 @@ func InTest(path string, substitutions map[string]string) ([]Pipe, error) {
 	}
 	defer file.Close()
 	var c collector
-	paths := strings.NewReplacer("%s", path, "%S", filepath.Dir(path), "%p", filepath.Dir(path))
+	paths := extract.LitPaths(path)
 	err = extract.Scan(file, substitutions, func(item extract.Item) { c.add(item, paths) })
 	return c.pipes, err
 }

@@ -18,7 +18,7 @@ import (
 // trial that the job's tool allows.
 func Compiler(ctx context.Context, j *job.Job) (trial.Compiler, error) {
 	if j.Family() == cmdline.Opt {
-		return opt{plain{j}}, nil
+		return opt{plain{job: j, partFlags: unprinted[j.Pipeline.String()]}}, nil
 	}
 	if j.Has("split-input-file") {
 		if err := refuseSplit(j.Input()); err != nil {
@@ -26,11 +26,11 @@ func Compiler(ctx context.Context, j *job.Job) (trial.Compiler, error) {
 		}
 	}
 	help, err := j.Help(ctx)
-	return &mlirOpt{plain: plain{j}, help: help}, err
+	return &mlirOpt{plain: plain{job: j}, help: help}, err
 }
 
 // Surveyor returns a compiler for a tool of MLIR that can only make plain trials and surveys.
-func Surveyor(j *job.Job) trial.Compiler { return &mlirOpt{plain: plain{j}, help: &job.Help{}} }
+func Surveyor(j *job.Job) trial.Compiler { return &mlirOpt{plain: plain{job: j}, help: &job.Help{}} }
 
 var splitMarker = lazy.Regexp(`// -----([^-]|$)`)
 
@@ -44,12 +44,15 @@ func refuseSplit(input trial.IR) error {
 }
 
 // plain is what the two kinds of tool have in common.
-type plain struct{ job *job.Job }
+type plain struct {
+	job       *job.Job
+	partFlags []string // that the passes of the job's pipeline need once it is taken apart
+}
 
 // run leaves out the user's flags that would get in the way of our instruments, or hide the IR.
 func (t plain) run(ctx context.Context, r job.Run) (trial.Outcome, error) {
-	if written := t.job.Pipeline.String(); r.Pipeline != nil && r.Pipeline.String() != written {
-		r.Flags = slices.Concat(r.Flags, unprinted[written])
+	if t.partFlags != nil && r.Pipeline != nil && r.Pipeline.String() != t.job.Pipeline.String() {
+		r.Flags = slices.Concat(r.Flags, t.partFlags)
 	}
 	r.AsText = true
 	r.Without |= cmdline.Instruments | cmdline.SplitsInput

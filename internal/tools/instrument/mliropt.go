@@ -37,7 +37,10 @@ func (t *mlirOpt) isPipeline(step passtree.Step) bool {
 
 // Survey implements trial.Explorer. Its output is in the generic form, which needs no dialect.
 func (t *mlirOpt) Survey(ctx context.Context, c trial.Case) (trial.Outcome, trial.Counts, error) {
-	return t.survey(ctx, runOf(c))
+	run := runOf(c)
+	run.Flags = []string{genericForm}
+	run.Without = cmdline.AbridgesIR
+	return countGeneric(t.run(ctx, run))
 }
 
 // SurveyAsTyped runs a job's own command, and counts the operations in the output of a tool of MLIR.
@@ -50,12 +53,6 @@ func SurveyAsTyped(ctx context.Context, j *job.Job, limit time.Duration) (trial.
 }
 
 const genericForm = "--mlir-print-op-generic"
-
-func (t plain) survey(ctx context.Context, run job.Run) (trial.Outcome, trial.Counts, error) {
-	run.Flags = []string{genericForm}
-	run.Without = cmdline.AbridgesIR
-	return countGeneric(t.run(ctx, run))
-}
 
 func countGeneric(outcome trial.Outcome, err error) (trial.Outcome, trial.Counts, error) {
 	if err != nil || !outcome.OK() {

@@ -136,7 +136,7 @@ func (t opt) watch(ctx context.Context, c trial.Case, flags []string, files optF
 func (l *changeLog) usages(path string) map[row]trial.Usage {
 	type event struct {
 		Name, Ph string
-		Ts, Dur  int64 // in microseconds
+		Dur      int64 // in microseconds
 	}
 	var file struct{ TraceEvents []event }
 	data, _ := os.ReadFile(path)

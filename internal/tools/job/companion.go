@@ -63,14 +63,24 @@ func (j *Job) RunCompanionWith(ctx context.Context, env []string, in trial.IR, c
 	return filter(ctx, j.runWithRoom, c, in)
 }
 
+// Find returns the path of a program of the user's pipe. That may be a companion, since lit
+// puts LLVM's programs on PATH.
+func (j *Job) Find(program string) (string, error) {
+	path, err := process.Find(program)
+	if err != nil {
+		if companion := j.Companion(program); companion != "" {
+			return companion, nil
+		}
+	}
+	return path, err
+}
+
 // Filter runs another program of the user's pipe as a trial, with IR on its standard input.
 // The IR of the outcome is what it prints.
 func (j *Job) Filter(ctx context.Context, in trial.IR, command []string) (trial.Outcome, error) {
-	path, err := process.Find(command[0])
-	if err != nil { // lit puts LLVM's programs on PATH
-		if path = j.Companion(command[0]); path == "" {
-			return trial.Outcome{}, err
-		}
+	path, err := j.Find(command[0])
+	if err != nil {
+		return trial.Outcome{}, err
 	}
 	return filter(ctx, j.launch, process.Command{Path: path, Args: command[1:], Env: process.NoBacktrace(), MaxOutput: maxPipedInput}, in)
 }

@@ -63,7 +63,12 @@ func CheckSyntax(ctx context.Context, command string) error {
 // outcome is what the command prints. That is no trial: it may write where it likes.
 func (j *Job) Pipe(ctx context.Context, command string, in trial.IR) (trial.Outcome, error) {
 	words := Shell(command)
-	c := j.Scratch.Confine(process.Command{Path: words[0], Args: words[1:]})
+	return j.runUndiverted(ctx, process.Command{Path: words[0], Args: words[1:]}, in)
+}
+
+// runUndiverted runs a command in the user's folder, where nothing keeps it from writing.
+func (j *Job) runUndiverted(ctx context.Context, c process.Command, in trial.IR) (trial.Outcome, error) {
+	c = j.Scratch.Confine(c)
 	c.Dir = "" // the command's paths start at the user's folder
 	return filter(ctx, j.runWithRoom, c, in)
 }

@@ -26,9 +26,8 @@ func (t through) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (tri
 		return trial.Outcome{}, err
 	}
 	words := slices.Concat(t.launcher, t.Words(&p, trial.File(input)))
-	command := t.Scratch.Confine(process.Command{Path: words[0], Args: words[1:], Env: process.NoBacktrace(), MaxOutput: maxPipedInput})
-	command.Dir = "" // the command's paths start at the user's folder
-	outcome, err := filter(ctx, t.runWithRoom, command, t.input)
+	command := process.Command{Path: words[0], Args: words[1:], Env: process.NoBacktrace(), MaxOutput: maxPipedInput}
+	outcome, err := t.runUndiverted(ctx, command, t.input)
 	if err == nil && outcome.OK() || ctx.Err() != nil {
 		return outcome, err
 	}

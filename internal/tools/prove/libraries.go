@@ -38,9 +38,9 @@ func Libraries(j *job.Job) []Library {
 		file := name + ".so.6"
 		add(name, "/usr/lib/*-linux-gnu*/"+file, "/lib/*-linux-gnu*/"+file, "/usr/lib64/"+file, "/usr/lib/"+file)
 	}
+	translate := filepath.Dir(filepath.Dir(j.Companion("mlir-translate")))
 	for _, name := range runtimeLibraries {
 		file := name + ".so*"
-		translate := filepath.Dir(filepath.Dir(j.Companion("mlir-translate")))
 		add(name, filepath.Join(j.Installation(), "lib", file), filepath.Join(translate, "lib", file), "/usr/lib/llvm-*/lib/"+file)
 	}
 	return found

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/syntax/generic"
+	"github.com/pipeopt/pipeopt/internal/tools/lower"
 )
 
 // draft is a module with what edits need to know of it.
@@ -143,7 +144,7 @@ func refersTo(op *generic.Op, symbols map[string]bool) bool {
 		slices.ContainsFunc(reference().FindAllStringSubmatch(text, -1), func(match []string) bool { return symbols[match[1]+match[2]] })
 }
 
-const supplier = "builtin.unrealized_conversion_cast"
+const supplier = lower.CastOp
 
 // supply makes each value that has lost its definition an argument of the function around its
 // use. Outside a function, it comes from a cast of nothing, which every tool has.

@@ -111,11 +111,8 @@ func (s *shrinker) shrink(ctx context.Context) error {
 	for progress := true; progress; {
 		before := s.best
 		for depth := 0; len(opsAt(s.best, depth)) > 0; depth++ {
-			if err := s.editAll(ctx, removal, func() []*generic.Op { return opsAt(s.best, depth) }); err != nil {
-				return err
-			}
-			// What follows makes way for the removals further in.
-			for _, e := range []edit{emptying, withoutResults, unwrapping(0), unwrapping(1), branchAway, entering} {
+			// Those after the first make way for the removals further in.
+			for _, e := range []edit{removal, emptying, withoutResults, unwrapping(0), unwrapping(1), branchAway, entering} {
 				if err := s.editAll(ctx, e, func() []*generic.Op { return opsAt(s.best, depth) }); err != nil {
 					return err
 				}

@@ -69,12 +69,12 @@ func Run(ctx context.Context, c trial.Case, config Config) (*Report, error) {
 // record takes the quickest way that agrees with the user's own command.
 func (t *tracer) record(ctx context.Context) (*Report, error) {
 	written := t.subject.Pipeline
-	p, err := t.subject.Expand(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if t.AsWritten {
-		p = written
+	p := written
+	if !t.AsWritten {
+		var err error
+		if p, err = t.subject.Expand(ctx); err != nil {
+			return nil, err
+		}
 	}
 	// This comes first, so that the progress names a pass that hangs.
 	report, got, err := t.recordInOneRun(ctx, p)

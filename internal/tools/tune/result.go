@@ -67,9 +67,9 @@ type Result struct {
 	Space  Space
 	Trials []*Trial // in order, from the user's own pipeline on
 
-	Compiled, Limit int  // the candidates that were compiled, and the most that may be
-	Round           int  // of the final; 0 before it
-	Confirmed       bool // the final is over
+	Compiled  int  // the candidates that were compiled
+	Round     int  // of the final; 0 before it
+	Confirmed bool // the final is over
 }
 
 // Own returns the trial of the user's own pipeline.
@@ -129,6 +129,7 @@ const rangeParts = 8
 
 // Effects returns those of the axes on which two values were measured, the largest first.
 func (r *Result) Effects() (effects []Effect) {
+	winner := r.Best().observation
 	for at, axis := range r.Space.Axes {
 		scores := map[string][]float64{}
 		for _, t := range r.Trials[1:] {
@@ -142,7 +143,7 @@ func (r *Result) Effects() (effects []Effect) {
 			levels = append(levels, Level{value, median(all)})
 		}
 		slices.SortFunc(levels, func(a, b Level) int { return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.Value, b.Value)) })
-		if winner := r.Best().observation; winner != nil { // among equals, its value is the one to name
+		if winner != nil { // among equals, its value is the one to name
 			if i := slices.Index(levels, Level{axis.level(winner.point[at]), levels[0].Score}); i > 0 {
 				levels[0], levels[i] = levels[i], levels[0]
 			}

@@ -66,7 +66,7 @@ func Search(ctx context.Context, subject trial.Case, space Space, config Config)
 	config.Workers = cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
 	s := &search{
 		Config: config, subject: subject, measureLimit: subject.Limit,
-		result: &Result{Space: space, Limit: config.Trials}, byKey: map[string]*Trial{}, byOutput: map[string]*Trial{},
+		result: &Result{Space: space}, byKey: map[string]*Trial{}, byOutput: map[string]*Trial{},
 	}
 	started := time.Now()
 	if err := s.tryOwn(ctx); err != nil {
