@@ -110,3 +110,21 @@ func TestMistakes(t *testing.T) {
 		}
 	}
 }
+
+// A text is either refused, or gives a space in which a search succeeds.
+func FuzzVary(f *testing.F) {
+	for _, text := range []string{"tile#2", "tile:pad", "tile:size=1..8*2", "tile#1:order=-3..3,4|8", "tile:size= 2 | 0x4"} {
+		f.Add(text)
+	}
+	p, brief := parse("tile,tile{size=2}"), config()
+	brief.Trials = 3
+	f.Fuzz(func(t *testing.T, text string) {
+		space, err := tune.NewSpace(p, text)
+		if err != nil {
+			return
+		}
+		if result, err := tune.Search(context.Background(), space, "", brief); err != nil || result.Score > result.OwnScore {
+			t.Errorf("%+v, %v", result, err)
+		}
+	})
+}

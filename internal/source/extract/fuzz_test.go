@@ -53,3 +53,24 @@ func FuzzScan(f *testing.F) {
 		}
 	})
 }
+
+// FuzzConditions checks that the forms of a line with `%if` are few, and only leave text out.
+func FuzzConditions(f *testing.F) {
+	f.Add("a %if x %{ -b %if !y %{ -c %} %} %else %{ -d %%if %} %if x && y %{ -e %}")
+	f.Fuzz(func(t *testing.T, line string) {
+		forms, _ := formsOf(Whole(line))
+		if len(forms) > 1<<mostConditions {
+			t.Errorf("%d forms", len(forms))
+		}
+		for _, form := range forms {
+			rest := line
+			for _, c := range []byte(form.String()) {
+				at := strings.IndexByte(rest, c)
+				if at < 0 {
+					t.Fatalf("%q is no part of the line", form)
+				}
+				rest = rest[at+1:]
+			}
+		}
+	})
+}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+
 	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/syntax/outline"
 )
@@ -41,6 +43,15 @@ type changeLog struct {
 	lastChange, lastDeleter row
 	isCheck                 bool // the dump is that of a printer
 	unseen                  *row // a pass whose change has not been printed
+}
+
+// newChangeLog returns the reader for a run of these steps, whose printers have written those files.
+func newChangeLog(steps []passtree.Step, printed []string) *changeLog {
+	return &changeLog{
+		placeReader: placeReader{width: newMarker(len(steps)).width}, printed: printed,
+		current: map[string]string{}, edits: map[string][]edit{}, changed: map[row]bool{},
+		deletesFunctions: func(at row) bool { return at.place/2 < len(steps) && steps[at.place/2].Pass.Name == "inline" },
+	}
 }
 
 // passRun is one run of a pass.

@@ -120,11 +120,7 @@ func (t opt) watch(ctx context.Context, c trial.Case, flags []string, files optF
 		return nil, outcome, err
 	}
 
-	log := &changeLog{
-		placeReader: placeReader{width: marker.width}, printed: files.printed(),
-		current: map[string]string{}, edits: map[string][]edit{}, changed: map[row]bool{},
-		deletesFunctions: func(at row) bool { return at.place/2 < len(steps) && steps[at.place/2].Pass.Name == "inline" },
-	}
+	log := newChangeLog(steps, files.printed())
 	if _, err = kept.Seek(0, io.SeekStart); err == nil {
 		_, err = io.Copy(&lineWriter{whole: true, visit: func(line string) error { log.read(line); return nil }}, kept)
 	}

@@ -2,8 +2,11 @@ package instrument
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
@@ -45,6 +48,31 @@ func FuzzReaders(f *testing.F) {
 		cut = max(0, min(cut, len(text)))
 		if whole, parts := read(text), read(text[:cut], text[cut:]); whole != parts {
 			t.Errorf("%s and %s", whole, parts)
+		}
+	})
+}
+
+// Whatever opt prints, the log gives the input and a stage for each pass.
+func FuzzChangeLog(f *testing.F) {
+	const next = "*** IR Dump After RequireAnalysisPass<NoOpFunctionAnalysis> on f filtered out ***\n"
+	const high = "*** IR Dump After RequireAnalysisPass<PassInstrumentationAnalysis> on f filtered out ***\n"
+	f.Add("*** IR Dump At Start ***\n; ModuleID = 'a'\n; Function Attrs: optnone\ndefine void @f() {\n  ret void\n}\n" + high + next + next + high +
+		"*** IR Dump After DCEPass on f ***\ndefine void @f() {\n  unreachable\n}\n" + next + "*** IR Pass LICMPass invalidated ***\n" +
+		"*** IR Dump After NoOpModulePass on [module] ***\n" + high + next + high + next + "*** IR Dump After LCSSAPass on f ***\n; ModuleID = 'a'\n")
+	p := passtree.Pipeline{Nodes: []passtree.Node{{Name: "function", Anchor: true, Children: []passtree.Node{
+		{Name: "dce"}, {Name: "loop", Anchor: true, Children: []passtree.Node{{Name: "licm"}}},
+	}}}}
+	f.Fuzz(func(t *testing.T, text string) {
+		log := newChangeLog(p.Steps(), nil)
+		for _, line := range strings.Split(text, "\n") {
+			log.read(line)
+		}
+		if log.endDump(); log.initial == nil {
+			return
+		}
+		stages := slices.DeleteFunc(log.stages(p, 2, nil), func(s trial.Stage) bool { return s.Watched.Implied != nil })
+		if len(stages) != 3 {
+			t.Errorf("%d stages", len(stages))
 		}
 	})
 }
