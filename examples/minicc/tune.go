@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/pipeopt/pipeopt/pipeline/debug"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/examples/minicc/ir"
@@ -17,8 +19,8 @@ func smallest(cmd *cobra.Command, passes *pipeline.Pipeline, vary []string, prog
 	if err != nil {
 		return nil, err
 	}
-	result, err := tune.Search(cmd.Context(), space, program, tune.Config[*ir.Module]{
-		Runner: runner, Read: ir.Parse, Write: (*ir.Module).String,
+	compiler := debug.Compiler[*ir.Module]{Runner: runner, Read: ir.Parse, Write: (*ir.Module).String}
+	result, err := tune.Search(cmd.Context(), compiler, space, program, tune.Config[*ir.Module]{
 		Measure: func(_ context.Context, m *ir.Module) (size float64, _ error) {
 			for _, f := range m.Funcs() {
 				size += float64(len(f.Body))

@@ -16,7 +16,7 @@ import (
 func (a *app) cacheCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "cache",
-		GroupID: commands.GroupKeys,
+		GroupID: commands.GroupProject,
 		Short:   "Show, trim or clear the local cache of run",
 		Example: `  pipeopt cache stats
   pipeopt cache trim --max-size 1G`,

@@ -14,8 +14,8 @@ func (a *app) catalogCommand() *cobra.Command {
 		Use:     "catalog",
 		GroupID: commands.GroupPasses,
 		Short:   "Import a tool's passes, compare releases, generate Go",
-		Long: `A catalog describes the passes of one release of a tool built on mlir-opt. Those named
-mlir-22 and mlir-19 are built in; any other is a JSON file.`,
+		Long: `A catalog describes the passes of one release of opt, or of a tool built on mlir-opt.
+It is a JSON file, or one of the built-in catalogs that --catalog lists.`,
 		Example: `  pipeopt catalog import build/bin/my-opt -o my-opt.json
   pipeopt catalog diff mlir-19 mlir-22`,
 		// Left to itself, cobra answers a misspelt subcommand with help and success.

@@ -53,7 +53,7 @@ Upstream's options get those marks; add them to the file for your own.`,
 	}
 	cmd.Flags().StringVarP(&c.file, "output", "o", "", "write this `FILE`, and keep the marks that it has")
 	cmd.Flags().StringArrayVar(&c.marks, "marks", nil, "take over the marks of this `CATALOG`")
-	cmd.Flags().DurationVar(&c.config.Timeout, "timeout", probe.DefaultTimeout, "the time limit for each start of the tool")
+	cmd.Flags().DurationVar(&c.config.Timeout, "timeout", probe.DefaultTimeout, "count a run of the tool as hung after this `TIME`")
 	commands.FlagsTake(cmd, commands.Files, "output")
 	commands.FlagsTake(cmd, commands.Catalogs, "marks")
 	c.bindTableGen(cmd)

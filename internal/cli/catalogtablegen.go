@@ -26,7 +26,7 @@ func (c *catalogImport) bindTableGen(cmd *cobra.Command) {
 	flags.StringArrayVar(&c.tablegen.Sources, "sources", nil, "read the C++ under this `PATH` too, so that a name which it lacks is an error; repeatable")
 	flags.StringArrayVarP(&c.tablegen.Includes, "include", "I", nil, "look in this `DIR` for what they include; repeatable")
 	flags.Var(commands.OneValue(&c.tablegen.Program), "program", "the `NAME` of the tool that the project builds")
-	flags.Var(commands.OneValue(&c.base), "base", "the `CATALOG` of the passes that it has besides, or "+noBase+" (default "+builtin.Default+")")
+	flags.Var(commands.OneValue(&c.base), "base", "the `CATALOG` of the passes that it has besides, or "+noBase+" (default "+builtin.Default()+")")
 	flags.Var(commands.OneValue(&c.tablegen.Tblgen), "tblgen", "the `PROGRAM` that reads them (default: the llvm-tblgen on PATH)")
 	commands.FlagsTake(cmd, commands.Files, "tablegen", "sources", "include", "tblgen")
 	commands.FlagsTake(cmd, commands.Catalogs, "base")
@@ -65,7 +65,7 @@ func (c *catalogImport) learn(ctx context.Context, args []string) (*probe.Result
 // importFiles adds the passes of a project's files to those of the base catalog.
 func importFiles(ctx context.Context, config tablegen.Config, base string) (*probe.Result, error) {
 	if base != noBase {
-		loaded, err := builtin.Load(cmp.Or(base, builtin.Default))
+		loaded, err := builtin.Load(cmp.Or(base, builtin.Default()))
 		if err != nil {
 			return nil, err
 		}

@@ -3,9 +3,14 @@ package cli_test
 import (
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -88,6 +93,42 @@ func TestEveryCommandHasExamples(t *testing.T) {
 	for _, command := range commands {
 		if _, out, _ := runWith(nil, command[1], "--help"); command[1] != "help" && !strings.Contains(out, "Examples:\n") {
 			t.Errorf("%s has no examples", command[1])
+		}
+	}
+}
+
+func TestHelpIsOneScreenWithParseAndKeyFirst(t *testing.T) {
+	_, help, _ := runWith(nil, "--help")
+	if !regexp.MustCompile(`\A(?:.*[^:\n]\n|\n)*.*:\n  parse .*\n  key `).MatchString(help) || strings.Count(help, "\n") > 40 {
+		t.Errorf("got\n%s", help)
+	}
+}
+
+// TestRecordedFlags gives each command each flag that it has ever had, and holds the record
+// against the flags that the help lists.
+func TestRecordedFlags(t *testing.T) {
+	record, err := os.ReadFile(filepath.Join(testenv.Root(t), "testdata", "flags.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.FieldsFunc(string(record), func(r rune) bool { return r == '\r' || r == '\n' })
+	helps := map[string]string{}
+	for _, line := range lines {
+		args := append(strings.Fields(line), "--help") // a flag that lost or gained a value spoils this
+		status, help, errs := runWith(nil, args...)
+		if status != 0 || !strings.Contains(help, "Usage:") {
+			t.Errorf("%s: status %d: %s", line, status, errs)
+		}
+		command, _, _ := strings.Cut(line, " -")
+		helps[command] = help
+	}
+	for command, help := range helps {
+		_, listed, _ := strings.Cut(help, "\nFlags:\n")
+		for _, flag := range regexp.MustCompile(`(?m)^  (?:-\w,|   ) (--[\w-]+)`).FindAllStringSubmatch(listed, -1) {
+			isIt := func(line string) bool { return strings.HasPrefix(line+" ", command+" "+flag[1]+" ") }
+			if flag[1] != "--help" && !slices.ContainsFunc(lines, isIt) {
+				t.Errorf("testdata/flags.txt lacks `%s %s`", command, flag[1])
+			}
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
@@ -99,10 +98,9 @@ func (a *app) openJob(ctx context.Context, command []string, options job.Options
 // holdBrokenPipe keeps a reader that stops early, such as head, from ending this process
 // before it has cleaned up. The function that it returns lets that ending happen.
 func (a *app) holdBrokenPipe() (release func()) {
-	held := make(chan os.Signal, 1)
-	signal.Notify(held, syscall.SIGPIPE)
+	restore := signals.SurviveClosedPipes()
 	return func() {
-		signal.Stop(held)
+		restore()
 		if errors.Is(a.Stdout.Err(), syscall.EPIPE) {
 			signals.DieBy(syscall.SIGPIPE)
 		}

@@ -41,7 +41,7 @@ With --run, A and B are each a whole command in quotes. Both are run, and the fi
 after which their IR differs is shown. The status is 0 if they end with the same IR.`
 	diff.Flags().BoolVar(&c.wanted, "run", false, "run two whole commands, and compare their IR after each pass")
 	diff.Flags().StringVar(&c.html, "html", "", "with --run, write a page that shows the IR of both to `FILE`")
-	diff.Flags().DurationVar(&c.timeout, "timeout", 0, "with --run, a run that takes longer than this hangs")
+	diff.Flags().DurationVar(&c.timeout, "timeout", 0, "with --run, count a run as hung after this `TIME`, such as 10s")
 	commands.FlagsTake(diff, commands.Files, "html")
 	compareKeys := diff.RunE
 	diff.RunE = func(cmd *cobra.Command, args []string) error {

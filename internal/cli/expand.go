@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/tools/job"
@@ -20,7 +22,8 @@ The tool's account can leave out settings, so running it may give another result
 		Example: `  pipeopt expand -- mlir-opt --sparsifier
   pipeopt expand -- opt -passes='default<O2>'`,
 	}
-	cmd.Flags().BoolVar(&oneLine, "one-line", false, "print one line, as the tool takes it")
+	cmd.Flags().BoolVar(&oneLine, "oneline", false, "print one line, as the tool takes it")
+	commands.AlsoNamed(cmd, "oneline", "one-line")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.withJob(cmd, args, job.Options{WithoutInput: true}, func(ctx context.Context, j *job.Job) error {
 			passes, err := j.Dump(ctx, j.Pipeline)

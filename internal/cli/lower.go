@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
+
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/safefile"
@@ -32,9 +34,9 @@ import (
 // lowering is one run of `pipeopt lower`.
 type lowering struct {
 	*app
-	to      []string
-	json    bool
-	timeout time.Duration
+	to     []string
+	json   bool
+	budget time.Duration
 }
 
 const toUsage = "--to takes dialects, as in --to llvm,nvvm"
@@ -61,14 +63,15 @@ compile. It exits with 1 if no pipeline is found, and prints the one that got fu
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.to, "to", []string{"llvm"}, "the `DIALECTS` to end in")
 	flags.BoolVar(&c.json, "json", false, "print JSON")
-	flags.DurationVar(&c.timeout, "timeout", 0, "end the search after this long, with the best so far")
+	flags.DurationVar(&c.budget, "budget", 0, "end the search after this `TIME`, with the best so far; also --timeout")
+	commands.AlsoNamed(cmd, "budget", "timeout")
 	return cmd
 }
 
 func (c *lowering) run(cmd *cobra.Command, args []string) error {
 	switch {
-	case c.timeout < 0:
-		return console.UsageError(cmd, "--timeout cannot be negative")
+	case c.budget < 0:
+		return console.UsageError(cmd, "--budget cannot be negative")
 	case !areDialects(c.to):
 		return console.UsageError(cmd, toUsage)
 	}
@@ -84,9 +87,9 @@ func (c *lowering) lower(ctx context.Context, j *job.Job) error {
 		return err
 	}
 	limited := ctx
-	if c.timeout > 0 {
+	if c.budget > 0 {
 		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, c.timeout)
+		limited, cancel = context.WithTimeout(ctx, c.budget)
 		defer cancel()
 	}
 	line := console.NewStatusLine(c.Stderr)
@@ -120,10 +123,11 @@ func (c *lowering) lower(ctx context.Context, j *job.Job) error {
 
 // checkDialects spares a search for a misspelt target. Any other name may be that of an unregistered dialect.
 func checkDialects(ctx context.Context, j *job.Job, to []string) error {
-	if slices.Equal(to, []string{"llvm"}) {
-		return nil
+	help, err := j.Help(ctx)
+	if err != nil {
+		return err
 	}
-	known := j.Dialects(ctx)
+	known := help.Dialects()
 	for _, name := range to {
 		if meant := suggest.Nearest(name, known); meant != "" && !slices.Contains(known, name) && !j.Has("allow-unregistered-dialect") {
 			return report.Fail(report.BadValue, "did you mean "+printable.Quote(meant)+"?", "the tool has no dialect %s", printable.Quote(name))

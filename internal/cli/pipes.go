@@ -77,7 +77,7 @@ func (a *app) withChain(cmd *cobra.Command, pipes []chain.Pipe, limit time.Durat
 			chosen = cmp.Or(chosen, c)
 		}
 		if chosen == nil {
-			return errors.New("no command there runs opt or a tool built on mlir-opt")
+			return errors.New("no command there runs opt or a tool built on mlir-opt, which is known by a name that ends in -opt or by --pass-pipeline")
 		}
 		return use(ctx, chosen)
 	})

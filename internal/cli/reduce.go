@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,7 +58,7 @@ It exits with 1 if the command does not fail, or fails only sometimes.`,
 	flags := cmd.Flags()
 	flags.StringVar(&c.test, "test", "", "the failure is that this shell `COMMAND` finds the output bad")
 	flags.StringVar(&c.match, "match", "", "the failure is that the messages or the output match this `REGEXP`")
-	flags.DurationVar(&c.timeout, "timeout", 0, "a run that takes longer than this hangs")
+	flags.DurationVar(&c.timeout, "timeout", 0, "count a run as hung after this `TIME`, such as 10s")
 	flags.StringVarP(&c.saveDir, "output", "o", "", "shrink the IR too, and save it with a script and a report in `DIR`")
 	flags.BoolVar(&c.wrongResult, "wrong-result", false, "the failure is that the passes change what the program prints or returns")
 	flags.StringVar(&c.results.Entry, "entry", "main", "with --wrong-result, run the function of this `NAME`")
@@ -139,6 +140,8 @@ func (c *reduction) compareResults(ctx context.Context, t *target) (err error) {
 		c.showFailure(unsuited.Error(), unsuited.Messages, "")
 	case err != nil:
 		return err
+	case first.OK() && t.results.IgnoresNumbers():
+		c.showFailure("the results agree, apart from long hexadecimal numbers", "", "those are not compared, because some differ from run to run, as addresses do")
 	case first.OK():
 		c.showFailure("the results agree: the program prints and returns the same with the passes as without", "", "")
 	case first.Ending != results.Wrong:
@@ -156,11 +159,19 @@ func (c *reduction) reduceChain(ctx context.Context, whole *chain.Chain) error {
 	return c.reduce(ctx, t, func(result *reduce.Result) (*reduce.Result, error) {
 		parts := whole.Parts(result.Pipeline)
 		last := parts[len(parts)-1]
-		fed, err := chain.Run(ctx, parts[:len(parts)-1], t.Input)
-		if err != nil {
-			return nil, err
+		limit, _ := result.Hangs()
+		fed, err := trial.Within(context.WithoutCancel(ctx), limit, func(ctx context.Context) (trial.Outcome, error) { // Ctrl-C saves too
+			return chain.Run(ctx, parts[:len(parts)-1], t.Input)
+		})
+		if err != nil || !fed.OK() {
+			return nil, cmp.Or(err, trial.Refuse("make the input of the last tool", fed))
 		}
-		return reduce.Reduce(ctx, trial.Case{Compiler: last.Link, Pipeline: last.Passes, Input: fed.IR, Limit: c.timeout}.WithoutControl(), c.config)
+		alone := trial.Case{Compiler: last.Link, Pipeline: last.Passes, Input: fed.IR, Limit: c.timeout}.WithoutControl()
+		smaller, err := reduce.Reduce(ctx, alone, c.config)
+		if smaller == nil && ctx.Err() != nil {
+			return result.As(alone), nil
+		}
+		return smaller, err
 	})
 }
 
@@ -178,7 +189,9 @@ func (c *reduction) reduce(ctx context.Context, t target, ofLastTool func(*reduc
 		if err := job.CheckSyntax(ctx, c.test); err != nil {
 			return err
 		}
-		c.config.Test = func(ctx context.Context, output trial.IR) (trial.Outcome, error) { return j.Pipe(ctx, c.test, output) }
+		c.config.Test = func(ctx context.Context, _, output trial.IR) (trial.Outcome, error) {
+			return j.Pipe(ctx, c.test, output)
+		}
 	}
 	c.config.SteadyHint = j.SteadyHint()
 	c.config.Progress = func(passes int) {

@@ -42,7 +42,7 @@ func (c *reduction) report(ctx context.Context, t target, result *reduce.Result,
 	}
 
 	failure := bugreport.Failure{
-		Sentence: result.Failure, Before: start.Input, Small: small.Input, Test: c.test, EndsWell: c.match != "",
+		Sentence: result.Failure, Before: start.Input, Small: small.Input, Test: c.test, ShowsIn: result.ShowsIn,
 		Pipe: append([][]string{j.Words(&small.Pipeline, folder.Input())}, t.link.Tail...),
 	}
 	if limit, hangs := result.Hangs(); hangs {
@@ -54,6 +54,7 @@ func (c *reduction) report(ctx context.Context, t target, result *reduce.Result,
 			return err
 		}
 		failure.Reference, failure.Pipe, failure.Libraries, failure.Caveat = pipes[0], pipes[1], libraries, t.results.Caveat()
+		failure.Addresses = t.results.Addresses()
 	}
 	saved, err := folder.Save(ctx, failure)
 	if err != nil {
@@ -101,10 +102,12 @@ func (c *reduction) explainFolder(folder *bugreport.Folder, result *reduce.Resul
 	switch {
 	case interrupted:
 		c.Stderr.Printf("Interrupted, so the IR is only the smallest so far, and %s was not checked:\n", printable.Line(folder.Script))
+	case saved.Confirmed && c.match != "":
+		c.Stderr.Printf("%s was run in another folder, and prints a match there too:\n", printable.Line(folder.Script))
 	case saved.Confirmed:
 		c.Stderr.Printf("%s was run in another folder, and fails there too:\n", printable.Line(folder.Script))
 	default:
-		c.Stderr.Printf("%s was not seen to fail in another folder; it may need a file that the command does not name:\n", printable.Line(folder.Script))
+		c.Stderr.Printf("%s was not seen to fail in that way in another folder; it may need a file that the command does not name:\n", printable.Line(folder.Script))
 	}
 	c.Stderr.Quote(saved.Command)
 	if failure.Caveat != "" {

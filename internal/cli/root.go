@@ -18,13 +18,9 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		Use:   "pipeopt",
 		Short: "Check, cache and debug the pass pipelines of MLIR and LLVM",
 		Long: `Pipeopt reads, checks and debugs the pass pipelines of MLIR and LLVM, and caches the
-compiles that use them. Only the commands that run your tool need LLVM installed.
-
-It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
+compiles that use them. Only the commands that run your tool need LLVM installed.`,
 		Example: `  pipeopt parse 'pipeline<vectorize=true reduction-2d-tile-sizes=4,4>'
-  pipeopt run -- mlir-opt in.mlir --cse -o out.mlir
-  pipeopt trace -- mlir-opt in.mlir --lower-affine --cse
-  pipeopt check test/`,
+  pipeopt run -- mlir-opt in.mlir --cse -o out.mlir`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -37,7 +33,7 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 
 	flags := root.PersistentFlags()
 	flags.Var(commands.OneValue(&a.CatalogName), "catalog",
-		"the passes to know: "+strings.Join(a.Shelf.Names(), ", ")+" or a `FILE` (default $PIPEOPT_CATALOG, else "+builtin.Default+")")
+		"the passes to know: "+strings.Join(a.Shelf.Names(), ", ")+" or a `FILE` (default $PIPEOPT_CATALOG, else "+builtin.Default()+")")
 	commands.FlagsTake(root, commands.Catalogs, "catalog")
 	a.BindFlags(flags)
 
@@ -56,5 +52,6 @@ It exits with 0 on success, 1 on invalid input and 2 on any other trouble.`,
 	a.addDebugCommands(root)
 	root.AddCommand(a.runCommand(), a.cacheCommand(), a.catalogCommand())
 	commands.OtherFlagsTakeWords(root)
+	useOverview(root)
 	return root
 }

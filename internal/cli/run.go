@@ -32,7 +32,7 @@ func (a *app) runCommand() *cobra.Command {
 	var options cached.Options
 	cmd := &cobra.Command{
 		Use:     "run [flags] -- PROGRAM ARG...",
-		GroupID: commands.GroupKeys,
+		GroupID: commands.GroupProject,
 		Short:   "Run a compiler through the cache",
 		Long: `Run mlir-opt, a tool built on it, mlir-translate, opt or llc through a compile cache.
 The output file, both streams and the status are those of the command alone. Only

@@ -36,9 +36,9 @@ func (a *app) traceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trace [flags] {-- PROGRAM ARG... | -c PIPE | TEST}",
 		Short: "Show what each pass does to the IR",
-		Long: `Run a command, a reproducer, a pipe or a lit test, and show for each pass its time, whether it ran, whether
-it changed the IR, and the operations that came and went. The tool is opt, or one built
-on mlir-opt. The command's own output file is not written.
+		Long: `Run a command, a reproducer, a pipe or a lit test, and show for each pass its time, whether
+it ran, whether it changed the IR, and the operations that came and went. The tool is opt,
+or one built on mlir-opt. The command's own output file is not written.
 
 It exits with 1 if the tool fails, or if --to finds an operation that is left.`,
 		Example: `  pipeopt trace -- mlir-opt in.mlir --lower-affine --canonicalize
@@ -51,7 +51,7 @@ It exits with 1 if the tool fails, or if --to finds an operation that is left.`,
 	flags.StringSliceVar(&c.config.Target.To, "to", nil, "explain each operation that is left outside these `DIALECTS`, and find passes that lower it")
 	flags.StringVar(&c.dumpDir, "dump-dir", "", "write the IR after each pass to `DIR`")
 	flags.StringVar(&c.html, "html", "", "write a page that shows the IR before and after each pass to `FILE`")
-	flags.DurationVar(&c.timeout, "timeout", 0, "a run that takes longer than this hangs")
+	flags.DurationVar(&c.timeout, "timeout", 0, "count a run as hung after this `TIME`, such as 10s")
 	bindPipe(cmd)
 	commands.FlagsTake(cmd, commands.Files, "dump-dir", "html")
 	return cmd
@@ -92,7 +92,10 @@ func (c *tracing) record(ctx context.Context, links []chain.Link) (whole *trace.
 			return nil, err
 		}
 		config := trace.Config{Progress: c.config.Progress}
-		if i == judged {
+		if i == judged && c.config.Target.To != nil {
+			if err := checkDialects(ctx, link.Job, c.config.Target.To); err != nil {
+				return nil, err
+			}
 			config.Target = targetOf(link.Job, c.config.Target.To)
 		}
 		report, err := trace.Run(ctx, link.Case(compiler, c.timeout), config)

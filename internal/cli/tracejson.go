@@ -42,6 +42,8 @@ type loweringJSON struct {
 	Problem    string         `json:"problem,omitempty"`
 	Mended     string         `json:"mended,omitempty"`
 	MendedLeft trial.Counts   `json:"mended_left,omitempty"`
+	Needs      []string       `json:"needs,omitempty"` // of the mended pipeline, if there is one
+	Unchecked  []string       `json:"unchecked,omitempty"`
 }
 
 type leftoverJSON struct {
@@ -89,9 +91,11 @@ func traceJSONOf(r *trace.Report) traceJSON {
 func loweringJSONOf(r *trace.Report) *loweringJSON {
 	rowOf := func(index int) rowJSON { return rowJSON{Number: index + 1, Name: r.Passes[index].Pass.Name} }
 	out := &loweringJSON{To: r.Lowering.To, Problem: r.Lowering.Proof.Problem, Left: []leftoverJSON{}, MendedLeft: r.Lowering.MendedLeft}
+	proof := r.Lowering.Proof
 	if r.Lowering.Mended != nil {
-		out.Mended = r.Lowering.Mended.String()
+		out.Mended, proof = r.Lowering.Mended.String(), r.Lowering.MendedProof
 	}
+	out.Needs, out.Unchecked = proof.Needs, proof.Unchecked
 	for _, l := range r.Lowering.Left {
 		left := leftoverJSON{Op: l.Op, Count: l.Count, FromInput: l.FromInput, MadeBy: []rowJSON{}, LoweredBy: []string{}}
 		for _, index := range l.MadeBy {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -62,9 +64,9 @@ status other than 0 rules the candidate out. WHAT is one of:
 	flags.StringVar(&c.measure, "measure", "", "the score is the number on the last line that this `COMMAND` prints")
 	flags.StringVar(&c.timed, "time", "", "the score is the seconds that this `COMMAND` takes")
 	flags.IntVar(&c.config.Trials, "trials", 0, "compile at most `N` candidates (default 40, or 10000 with --budget)")
-	flags.DurationVar(&c.config.Budget, "budget", 0, "start no candidate after this long")
+	flags.DurationVar(&c.config.Budget, "budget", 0, "end the search after this `TIME`, with the best so far")
 	flags.Uint64Var(&c.config.Seed, "seed", 0, "make the random choices from `N`")
-	flags.DurationVar(&c.timeout, "timeout", 0, "a compile or a measurement that takes longer than this hangs")
+	flags.DurationVar(&c.timeout, "timeout", 0, "count a compile or a measurement as hung after this `TIME`")
 	flags.IntVarP(&c.config.Workers, "jobs", "j", 0, "run at most `N` compiles at once (default one for each processor)")
 	flags.BoolVar(&c.json, "json", false, "print JSON, with every trial")
 	flags.StringVar(&c.html, "html", "", "write a page with a plot to `FILE`")
@@ -92,7 +94,7 @@ func (c *tuning) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return c.withJob(cmd, args, job.Options{}, func(ctx context.Context, j *job.Job) error {
-		space, err := c.spaceOf(j, args[0])
+		space, err := c.spaceOf(ctx, j, args[0])
 		if err == nil {
 			err = errors.Join(job.CheckSyntax(ctx, c.measure+c.timed), j.Protect(c.html))
 		}
@@ -132,10 +134,14 @@ func (c *tuning) launcher(cmd *cobra.Command) ([]string, error) {
 	return append(words, "--"), err
 }
 
-func (c *tuning) spaceOf(j *job.Job, program string) (*tune.Space, error) {
-	fit, err := c.Fit(program)
+func (c *tuning) spaceOf(ctx context.Context, j *job.Job, program string) (*tune.Space, error) {
+	selected, err := c.Selected()
 	if err != nil {
 		return nil, err
+	}
+	fit := c.Shelf.For(release.Program{Name: program, Version: func() string { return j.Version(ctx) }}, nil)
+	if selected != nil || !fit.Own {
+		fit = c.Shelf.For(release.Program{Name: program}, selected)
 	}
 	registry, err := pipeline.NewRegistry(model.HoldTable(fit.Passes()))
 	if err != nil {

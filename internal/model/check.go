@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func (s *Schema) UnknownOptionHint(name string) string {
 	case len(names) == 0:
 		return "it takes no options"
 	case len(names) > listed:
-		return suggest.Hint(name, names, fmt.Sprintf("the options are %s and %d more", strings.Join(names[:listed], ", "), len(names)-listed))
+		return suggest.Hint(name, names, "the options are "+printable.Some(names, listed))
 	}
 	return suggest.Hint(name, names, "the options are "+strings.Join(names, ", "))
 }

@@ -2,12 +2,12 @@ package syntax
 
 import "strings"
 
-// Closing returns the index of the bracket that closes the `{` or `<` at the start
+// Closing returns the index of the bracket that closes the `(`, `{` or `<` at the start
 // of s, or the length of s and false. Like the tools, it heeds neither quotes nor
 // brackets of another kind.
 func Closing(s string) (index int, closed bool) {
 	opener := s[0]
-	closer := "}>"[strings.IndexByte("{<", opener)]
+	closer := ")}>"[strings.IndexByte("({<", opener)]
 	open := 0
 	for i := range len(s) {
 		switch s[i] {

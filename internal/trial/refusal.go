@@ -2,8 +2,6 @@ package trial
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 )
 
 // Refusal says that the tool did not do what is needed to go on.
@@ -14,7 +12,7 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string {
-	return "asked to " + r.Doing + ", the tool " + r.Ending.String()
+	return "asked to " + r.Doing + ", " + r.Ending.Sentence()
 }
 
 // Refuse returns the error for an outcome that is of no use.
@@ -26,22 +24,4 @@ func Refuse(doing string, o Outcome) error {
 func IsRefusal(err error) bool {
 	var refusal *Refusal
 	return errors.As(err, &refusal)
-}
-
-// Shorten returns the start of a tool's messages, which can quote all of the IR. It
-// leaves out LLVM's report of a crash, whose stack has no symbols in our runs.
-func Shorten(messages string) string {
-	const mostLines, widest = 20, 400
-	messages, _, _ = strings.Cut(messages, "PLEASE submit a bug report")
-	var lines []string
-	for _, line := range strings.Split(strings.TrimRight(messages, "\r\n"), "\n") {
-		if len(line) > widest {
-			line = strings.ToValidUTF8(line[:widest], "") + " ..."
-		}
-		lines = append(lines, strings.TrimSuffix(line, "\r"))
-	}
-	if more := len(lines) - mostLines; more > 1 {
-		lines = append(lines[:mostLines], fmt.Sprintf("... and %d more lines", more))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -7,7 +7,6 @@ package trial
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
@@ -130,27 +129,4 @@ func (c Case) Expand(ctx context.Context) (passtree.Pipeline, error) {
 		return compiler.Expand(ctx, c.Pipeline)
 	}
 	return c.Pipeline, nil
-}
-
-// LimitAfter returns the time after which a trial counts as hung, where the user has set no limit
-// and a first trial has taken this long.
-func LimitAfter(first time.Duration) time.Duration { return max(20*first, 10*time.Second) }
-
-var errLimit = errors.New("the time limit has passed")
-
-// Within calls try with a context that ends after the limit, unless that is 0. To reach
-// the limit is an outcome, and no error.
-func Within(ctx context.Context, limit time.Duration, try func(context.Context) (Outcome, error)) (Outcome, error) {
-	if limit == 0 {
-		return try(ctx)
-	}
-	limited, cancel := context.WithTimeoutCause(ctx, limit, errLimit)
-	defer cancel()
-	outcome, err := try(limited)
-	if err != nil && errors.Is(context.Cause(limited), errLimit) {
-		outcome.Ending = TimedOut
-		outcome.Elapsed = limit
-		return outcome, nil
-	}
-	return outcome, err
 }

@@ -91,3 +91,17 @@ func TestAnyCompilerCanBeReduced(t *testing.T) {
 		t.Errorf("got %s, cut at %d on %s, %v", result.Pipeline, cut, kept, err)
 	}
 }
+
+func TestComplaintsLoseTheirPlaces(t *testing.T) {
+	for messages, want := range map[string]string{
+		"a.mlir:3:5: error: failed to legalize 'x.y'\n  x.y\n":                        "failed to legalize 'x.y'",
+		"<unknown>:0: error: Parser:1:162: error: 'csx' does not refer to a pass\r\n": "'csx' does not refer to a pass",
+		"a:1:1: error: first\nopt: A.cpp:9: int f(): Assertion `p' failed.\n":         "Assertion `p' failed.",
+		"LLVM ERROR: bad %12 at 0x7f3a\n":                                             "LLVM ERROR: bad %12 at 0x7f3a",
+		"/usr/bin/opt-22: unknown pass name 'x'\n":                                    "unknown pass name 'x'",
+	} {
+		if got := trial.Complaints(messages); len(got) == 0 || got[0] != want {
+			t.Errorf("%q: got %q", messages, got)
+		}
+	}
+}

@@ -4,7 +4,7 @@
 // or a [Store] of its own in their place.
 //
 // Trouble with a store never fails a compile. A damaged entry is a miss, and a dead,
-// slow or full store costs a bounded time.
+// slow or full store costs a bounded time. For a store of your own, that takes [Options.Timeout].
 package cache
 
 import (
@@ -36,7 +36,8 @@ type Options struct {
 	// RemoteReadOnly keeps the cache from writing to Remote.
 	RemoteReadOnly bool
 	// Timeout is how long Remote may stall. The default is three seconds. After
-	// that, Remote is left alone for a minute.
+	// that, Remote is left alone for a minute. If it is set, it also ends the context of
+	// each call of Store.
 	Timeout time.Duration
 
 	// Memory is how many bytes of the latest entries are also kept in this process. The
@@ -87,7 +88,7 @@ func Open(o Options) (*Cache, error) {
 		c.tiers = append(c.tiers, newMemoryTier(o.Memory))
 	}
 	if o.Store != nil {
-		c.tiers = append(c.tiers, ownTier{o.Store, o.OnError})
+		c.tiers = append(c.tiers, ownTier{o.Store, o.Timeout, o.OnError})
 	}
 	if hasFolders {
 		var err error

@@ -258,3 +258,18 @@ func TestCompare(t *testing.T) {
 		}
 	}
 }
+
+type stalledStore struct{ mapStore }
+
+func (stalledStore) Get(ctx context.Context, _ [32]byte) ([]byte, bool, error) {
+	<-ctx.Done()
+	return nil, false, ctx.Err()
+}
+
+func TestTimeoutEndsTheWaitForAnOwnStore(t *testing.T) {
+	c, err := cache.Open(cache.Options{Store: stalledStore{mapStore{}}, Timeout: time.Millisecond})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, c, keyOf(t, "a"), "compiled", "compiled")
+}

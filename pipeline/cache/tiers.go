@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
@@ -86,6 +87,7 @@ func (t folderTier) put(ctx context.Context, name digest, output []byte) {
 // the output, so that one which is damaged or misplaced is a miss.
 type ownTier struct {
 	store   Store
+	timeout time.Duration // 0 for none
 	onError func(error)
 }
 
@@ -97,6 +99,8 @@ func checksum(name digest, output []byte) []byte {
 }
 
 func (t ownTier) get(ctx context.Context, name digest) ([]byte, bool) {
+	ctx, cancel := t.limited(ctx)
+	defer cancel()
 	entry, found, err := t.store.Get(ctx, name)
 	if err == nil && found && (len(entry) < sha256.Size || !bytes.Equal(entry[:sha256.Size], checksum(name, entry[sha256.Size:]))) {
 		err = errors.New("an entry is damaged")
@@ -108,7 +112,16 @@ func (t ownTier) get(ctx context.Context, name digest) ([]byte, bool) {
 }
 
 func (t ownTier) put(ctx context.Context, name digest, output []byte) {
+	ctx, cancel := t.limited(ctx)
+	defer cancel()
 	t.report(t.store.Put(ctx, name, append(checksum(name, output), output...)))
+}
+
+func (t ownTier) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	if t.timeout == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, t.timeout)
 }
 
 func (t ownTier) report(err error) {

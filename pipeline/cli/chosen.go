@@ -35,32 +35,32 @@ func one(command func(*commands.App) *cobra.Command) Command {
 	return Command{func(app *commands.App) []*cobra.Command { return []*cobra.Command{command(app)} }}
 }
 
-// Parse is the command that shows a pipeline as a tree.
-func Parse() Command { return one((*commands.App).ParseCommand) }
+// ParseCommand shows a pipeline as a tree.
+func ParseCommand() Command { return one((*commands.App).ParseCommand) }
 
-// Canon is the command that prints the canonical text.
-func Canon() Command { return one((*commands.App).CanonCommand) }
+// CanonCommand prints the canonical text.
+func CanonCommand() Command { return one((*commands.App).CanonCommand) }
 
-// Fmt is the command that lays a pipeline out.
-func Fmt() Command { return one((*commands.App).FmtCommand) }
+// FmtCommand lays a pipeline out.
+func FmtCommand() Command { return one((*commands.App).FmtCommand) }
 
-// Check is the command that checks the pipelines in files.
-func Check() Command { return one((*commands.App).CheckCommand) }
+// CheckCommand checks the pipelines in files.
+func CheckCommand() Command { return one((*commands.App).CheckCommand) }
 
-// Key is the command that prints the cache key.
-func Key() Command { return one((*commands.App).KeyCommand) }
+// KeyCommand prints the cache key.
+func KeyCommand() Command { return one((*commands.App).KeyCommand) }
 
-// Diff is the command that compares two pipelines.
-func Diff() Command { return one((*commands.App).DiffCommand) }
+// DiffCommand compares two pipelines.
+func DiffCommand() Command { return one((*commands.App).DiffCommand) }
 
-// List is the command that lists the passes.
-func List() Command { return one((*commands.App).ListCommand) }
+// ListCommand lists the passes.
+func ListCommand() Command { return one((*commands.App).ListCommand) }
 
-// Describe is the command that shows one pass.
-func Describe() Command { return one((*commands.App).DescribeCommand) }
+// DescribeCommand shows one pass.
+func DescribeCommand() Command { return one((*commands.App).DescribeCommand) }
 
-// Options is the command that loads the options of one pass.
-func Options() Command { return one((*commands.App).OptionsCommand) }
+// OptionsCommand loads the options of one pass.
+func OptionsCommand() Command { return one((*commands.App).OptionsCommand) }
 
-// Completion is the command that prints the scripts for shells.
-func Completion() Command { return Command{(*commands.App).CompletionCommands} }
+// CompletionCommand prints the scripts for shells.
+func CompletionCommand() Command { return Command{(*commands.App).CompletionCommands} }

@@ -124,7 +124,7 @@ func TestHelpFitsTheDriver(t *testing.T) {
 func TestMountOnly(t *testing.T) {
 	registry, _ := pipeline.NewRegistry(unroll)
 	root := &cobra.Command{Use: "mycc"}
-	cli.MountOnly(root, registry, cli.Canon())
+	cli.MountOnly(root, registry, cli.CanonCommand())
 	if len(root.Commands()) != 1 {
 		t.Errorf("it has %d commands", len(root.Commands()))
 	}

@@ -15,19 +15,19 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline/run"
 )
 
-// Compiler is a runner with the means to read and write its IR.
+// Compiler is a runner with the means to read and write its IR. Package tune takes one too.
 type Compiler[Root any] struct {
 	Runner *run.Runner[Root]
 	Read   func(text string) (Root, error)
 	Write  func(ir Root) string
 
-	// Count, if not nil, returns how many operations of each name the IR has, for a trace.
-	Count func(ir Root) map[string]int
+	// CountOps, if not nil, returns how many operations of each name the IR has, for a trace.
+	CountOps func(ir Root) map[string]int
 	// Shrink, if not nil, lets Reduce make the input smaller too. It yields texts that are each
 	// a step smaller than the one given, the boldest first. One that Read refuses is passed over.
 	Shrink func(input string) iter.Seq[string]
 }
 
 func (c Compiler[Root]) open(p *pipeline.Pipeline, input string) (*inprocess.Compiler[Root], trial.Case, error) {
-	return inprocess.Open(c.Runner, c.Read, c.Write, c.Count, p, input)
+	return inprocess.Open(c.Runner, c.Read, c.Write, c.CountOps, p, input)
 }

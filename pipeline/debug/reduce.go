@@ -23,28 +23,39 @@ type Reduced struct {
 	Failure  string             // a sentence on how it fails
 
 	// Guilty is the last pass without which all went well, with its anchors. It is empty
-	// if no pass was shown to be that.
+	// if no pass was shown to be that. A pass that runs others, as a fixed point does, counts as one.
 	Guilty string
 }
 
 // Reduce removes passes, options and anchors from p while it fails on the input in the same
 // way. If wrong is nil, the failure is the error or panic of a pass or of a verifier.
-// Otherwise it is that the passes succeed, and wrong is true of their result.
+// Otherwise it is that the passes succeed, and wrong is true of their result. It also gets the
+// input of that run, which may have been shrunk. An error or a panic of wrong says that it cannot
+// tell, as for a program that has lost its entry point. No input is taken that is wrong without passes.
 //
 // It returns an error if p does not fail, or fails only sometimes. If ctx ends, the best
 // result so far comes with its error.
-func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipeline, input string, wrong func(result Root) bool) (*Reduced, error) {
+func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipeline, input string, wrong func(ctx context.Context, input string, result Root) (bool, error)) (*Reduced, error) {
 	t, subject, err := c.open(p, input)
 	if err != nil {
 		return nil, err
 	}
-	config := reduce.Config{Workers: 1, Simplify: func(p passtree.Pipeline) []passtree.Pipeline { return withoutOneHeldPass(t, p) }} // a driver's passes may share state
+	config := reduce.Config{Noun: "the pipeline", Workers: 1, Simplify: func(p passtree.Pipeline) []passtree.Pipeline { return withoutOneHeldPass(t, p) }} // a driver's passes may share state
 	if wrong != nil {
-		config.Test = func(_ context.Context, output trial.IR) (trial.Outcome, error) {
-			switch result, err := t.Read(output); {
+		config.Test = func(ctx context.Context, input, output trial.IR) (trial.Outcome, error) {
+			isWrong := false
+			err := guard(func() error {
+				text, _ := trial.Read(input) // it is in memory
+				result, err := t.Read(output)
+				if err == nil {
+					isWrong, err = wrong(ctx, string(text), result)
+				}
+				return err
+			})
+			switch {
 			case err != nil:
-				return trial.Outcome{Ending: trial.Abstained, Messages: err.Error()}, nil //nolint:nilerr // it is the outcome of a test
-			case wrong(result):
+				return trial.Outcome{Ending: trial.Abstained, Messages: err.Error()}, ctx.Err()
+			case isWrong:
 				return trial.Outcome{Ending: trial.Ending{How: trial.Failed, Words: "found the result wrong"}}, nil
 			}
 			return trial.Outcome{Ending: trial.Success}, nil
@@ -80,6 +91,16 @@ func Reduce[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipelin
 		reduced.Guilty = strings.Join(append(anchors, text), "(") + strings.Repeat(")", len(anchors))
 	}
 	return reduced, cmp.Or(err, parseErr)
+}
+
+// guard turns a panic into an error. The caller of Reduce could not recover it, as trials have goroutines of their own.
+func guard(do func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v", value)
+		}
+	}()
+	return do()
 }
 
 // withoutOneHeldPass returns each pipeline that lacks one of the passes in p's options.

@@ -3,6 +3,7 @@ package debug
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -14,8 +15,8 @@ import (
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 
-// Report says what each pass of a pipeline did.
-type Report struct {
+// Traced says what each pass of a pipeline did.
+type Traced struct {
 	Passes []Pass // up to and including one that failed
 
 	report *trace.Report
@@ -23,25 +24,30 @@ type Report struct {
 
 // Pass is what one pass did, on all the operations that it ran on.
 type Pass struct {
-	Text                 string // with its anchors, as "func(fold)"
-	Ran, Changed, Failed bool   // Changed goes by the IR's text, whatever the pass says
-	Time                 time.Duration
-	IR                   string // after it or, if it failed, before it
+	Text    string // with its anchors, as "func(fold)"
+	Ran     bool   // false if its anchor found no operation
+	Changed bool   // by the IR's text, whatever the pass says
+	Failed  bool
+	Elapsed time.Duration
+	IR      string // after it or, if it failed, before it
 }
 
 // Trace runs p on the input, and records the IR after each pass. Each pass runs on all
-// its operations before the next one starts.
-func Trace[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipeline, input string) (*Report, error) {
+// its operations before the next one starts. A pass that runs others, as a fixed point does, is one row.
+func Trace[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipeline, input string) (*Traced, error) {
 	_, subject, err := c.open(p, input)
 	if err != nil {
 		return nil, err
 	}
 	traced, err := trace.Run(ctx, subject, trace.Config{})
+	if refusal := (*trial.Refusal)(nil); errors.As(err, &refusal) {
+		return nil, fmt.Errorf("%s: %s", refusal.Ending.Sentence(), strings.TrimPrefix(trial.Shorten(refusal.Messages), "error: "))
+	}
 	if err != nil {
 		return nil, err
 	}
 	traced.Command = subject.Pipeline.String()
-	r := &Report{report: traced}
+	r := &Traced{report: traced}
 	var text string
 	for i, pass := range traced.Passes {
 		if i == 0 || pass.Changed {
@@ -51,13 +57,13 @@ func Trace[Root any](ctx context.Context, c Compiler[Root], p *pipeline.Pipeline
 			}
 			text = string(data)
 		}
-		r.Passes = append(r.Passes, Pass{Text: pass.String(), Ran: pass.Ran, Changed: pass.Changed, Failed: pass.Failed, Time: pass.Time, IR: text})
+		r.Passes = append(r.Passes, Pass{Text: pass.String(), Ran: pass.Ran, Changed: pass.Changed, Failed: pass.Failed, Elapsed: pass.Time, IR: text})
 	}
 	return r, nil
 }
 
 // String returns the table that `pipeopt trace` prints.
-func (r *Report) String() string {
+func (r *Traced) String() string {
 	var table strings.Builder
 	if r != nil && r.report != nil {
 		show.Trace(console.NewStream(&table), r.report)
@@ -66,7 +72,7 @@ func (r *Report) String() string {
 }
 
 // WriteHTML writes the page that `pipeopt trace --html` does.
-func (r *Report) WriteHTML(w io.Writer) error {
+func (r *Traced) WriteHTML(w io.Writer) error {
 	if r == nil || r.report == nil {
 		return errors.New("the report does not come from Trace")
 	}

@@ -81,7 +81,8 @@ func Count(ctx context.Context, name string, n int) {
 }
 
 // Around returns the nearest operation of a kind, such as "module", around that of the pass
-// that got ctx. It is for IR whose operations do not know their parents.
+// that got ctx. It is for IR whose operations do not know their parents. It finds none
+// if no such operation is around that one, or if its type is not IR.
 func Around[IR any](ctx context.Context, operation string) (ir IR, found bool) {
 	if a := activityOf(ctx); a != nil {
 		if outer := a.at.parent.nearest(operation); outer != nil {

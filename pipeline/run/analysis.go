@@ -34,7 +34,8 @@ func NewAnalysis[IR, Result any](compute func(ctx context.Context, ir IR) (Resul
 var errNoAnalysis = errors.New("the analysis has no function from NewAnalysis")
 
 // Of returns the result for an operation, which the caller must not change unless it
-// preserves the analysis. ctx is that of a pass; with any other, nothing is kept.
+// preserves the analysis. ctx is that of a pass; with any other, nothing is kept. A pass
+// that asks again after its own change gets the old result.
 func (a *Analysis[IR, Result]) Of(ctx context.Context, ir IR) (Result, error) {
 	if a == nil || a.compute == nil {
 		return as[Result](nil), errNoAnalysis
@@ -50,9 +51,10 @@ func (a *Analysis[IR, Result]) Preserve(ctx context.Context) {
 	}
 }
 
-// Shared has a computed for one operation, such as "module", before each anchor of another,
-// such as "func". All passes under that anchor get that result, whatever they change. Under
-// [Parallel], only such an analysis may look at what is around the anchor.
+// Shared("module", "func") computes the analysis of the module once, before each "func" anchor.
+// All passes under that anchor get this snapshot, whatever they change, so func(a,b) and
+// func(a),func(b) can give different results. Under [Parallel], only such an analysis may
+// look at what is around the anchor.
 func (a *Analysis[IR, Result]) Shared(of, among string) Declaration {
 	return forNested("Shared", among, func(l *layout, k *kind) error {
 		switch outer := l.byName[of]; {

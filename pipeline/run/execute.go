@@ -26,8 +26,8 @@ func (r *Runner[Root]) Run(ctx context.Context, p *pipeline.Pipeline, ir Root, h
 	}
 	x := &execution{
 		layout: r.layout, hooks: hooks,
-		serial:    slices.ContainsFunc(hooks, Hooks.needsSerialRun),
-		everyPass: slices.ContainsFunc(hooks, func(h Hooks) bool { return h.EveryPass }),
+		serial:        slices.ContainsFunc(hooks, Hooks.needsSerialRun),
+		noIncremental: slices.ContainsFunc(hooks, func(h Hooks) bool { return h.NoIncremental }),
 	}
 	tasks, err := x.plan(p, x.root, false)
 	if err != nil {
@@ -50,8 +50,8 @@ func (r *Runner[Root]) Run(ctx context.Context, p *pipeline.Pipeline, ir Root, h
 // execution is the state of one Run.
 type execution struct {
 	*layout
-	hooks             []Hooks
-	serial, everyPass bool
+	hooks                 []Hooks
+	serial, noIncremental bool
 
 	plans    sync.Map // from planKey to []task
 	analyses analysisCache
@@ -138,7 +138,7 @@ func (x *execution) pass(ctx context.Context, t *task, at *visit) (bool, error) 
 	if len(x.hooks) > 0 {
 		elapsed := time.Since(started)
 		event.Elapsed = max(elapsed-a.inHooks, 0)
-		event.Own = max(elapsed-a.inNested, 0)
+		event.SelfTime = max(elapsed-a.inNested, 0)
 		event.Counts = a.counts
 		at.holder.addHookTime(a.inHooks)
 	}

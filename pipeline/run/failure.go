@@ -16,10 +16,10 @@ import (
 // Failure says how a pass failed, panicked or broke the IR. [errors.As] finds it in the
 // error of [Runner.Run].
 type Failure struct {
-	Step      pipeline.Step // the pass or, if no single pass is known, its anchor
-	Operation string        // for people, as "func `main`" or "func 2 of 3"
-	Err       error         // of the pass or the verifier
-	Stack     []byte        // of a panic, and otherwise nil
+	Step  pipeline.Step // the pass or, if no single pass is known, its anchor
+	Where string        // the operation, for people, as "func `main`" or "func 2 of 3"
+	Err   error         // of the pass or the verifier
+	Stack []byte        // of a panic, and otherwise nil
 
 	// Pipeline is as much of the whole pipeline as had run. On a fresh copy of the input,
 	// it runs the same passes up to the failure.
@@ -30,7 +30,7 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string {
-	return fmt.Sprintf("`%s` on %s: %v", f.Step.Name(), f.Operation, f.Err)
+	return fmt.Sprintf("`%s` on %s: %v", f.Step.Name(), f.Where, f.Err)
 }
 
 // Unwrap returns f.Err.
@@ -63,7 +63,7 @@ func guard(do func() error) (err error) {
 
 // fail returns the error for something that happened in a task.
 func (x *execution) fail(t *task, at *visit, code report.Code, what string, err error) error {
-	failure := &Failure{Step: t.step, Operation: at.String(), Err: err, of: x, passes: t.end}
+	failure := &Failure{Step: t.step, Where: at.String(), Err: err, of: x, passes: t.end}
 	var panicked *panicError
 	if errors.As(err, &panicked) {
 		failure.Stack = panicked.stack
@@ -114,7 +114,7 @@ func (x *execution) addReproducer(err error, p *pipeline.Pipeline) {
 	}
 	failure.Pipeline = p.Prefix(failure.passes)
 	if text, err := failure.Pipeline.Text(); err == nil {
-		d.Hint = "the pipeline up to here is `" + printable.Line(text) + "`"
+		d.Hint = "to reproduce it, run `" + printable.Line(text) + "`"
 	}
 }
 

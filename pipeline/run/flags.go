@@ -43,10 +43,11 @@ func (f *Flags) Parse(registry *pipeline.Registry) (*pipeline.Pipeline, error) {
 	return registry.Parse(f.Passes, pipeline.Filename("--passes"), pipeline.OnWarning(warn))
 }
 
-// Hooks returns the hooks for one run, which print what the flags ask for.
+// Hooks returns the hooks for one run, which print what the flags ask for. Printing IR turns
+// [Incremental] off.
 func (f *Flags) Hooks() Hooks {
 	prints := f.PrintAfterAll || f.PrintAfterChange
-	h := Hooks{Concurrent: true, EveryPass: prints}
+	h := Hooks{Concurrent: true, NoIncremental: prints}
 	var timer Timer
 	if f.TimePasses {
 		h.reused = timer.addReuse

@@ -15,11 +15,11 @@ type Event struct {
 	Depth     int    // how many passes are running this one through Subpipeline
 
 	// Only an After hook gets these.
-	Elapsed time.Duration  // with that of nested passes, but not of their hooks
-	Own     time.Duration  // without that of nested passes
-	Err     error          // what the pass returned
-	Changed bool           // the pass, or one that it ran, may have changed the IR
-	Counts  map[string]int // what the pass gave to [Count]
+	Elapsed  time.Duration  // with that of nested passes, but not of their hooks
+	SelfTime time.Duration  // without that of nested passes
+	Err      error          // what the pass returned
+	Changed  bool           // the pass, or one that it ran, may have changed the IR
+	Counts   map[string]int // what the pass gave to [Count]
 
 	at            *visit
 	changedItself bool
@@ -33,8 +33,8 @@ type Hooks struct {
 	// Concurrent says that the hooks may be called for several operations at once, and
 	// print through [InOrder]. Any other hook makes [Parallel] anchors run serially.
 	Concurrent bool
-	// EveryPass turns [Incremental] off, which skips the hooks with their passes.
-	EveryPass bool
+	// NoIncremental turns [Incremental] off, which skips the hooks with their passes.
+	NoIncremental bool
 
 	reused func(ctx context.Context, operation string) // called for each that skips its passes
 	end    func() error                                // called when the run is over

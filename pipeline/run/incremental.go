@@ -44,7 +44,8 @@ type Memo[IR any] struct {
 // have run on an equal one before. The key covers those passes with their versions and
 // options, the operation's bytes, and what the memo says that they read.
 //
-// The passes must change nothing but their own operation.
+// The passes must change nothing but their own operation. Skipped passes call no hooks and
+// count no statistics.
 func Incremental[IR any](operation string, m Memo[IR]) Declaration {
 	return forNested("Incremental", operation, func(_ *layout, k *kind) error {
 		switch {
@@ -93,7 +94,7 @@ const (
 // runOrReuse runs the passes of an anchor on one operation, unless their result is known.
 func (x *execution) runOrReuse(ctx context.Context, t *task, at *visit) (bool, error) {
 	m := at.kind.memo
-	if m == nil || x.everyPass {
+	if m == nil || x.noIncremental {
 		return x.run(ctx, t.inside, at)
 	}
 	if err := ctx.Err(); err != nil {

@@ -2,9 +2,12 @@ package run_test
 
 import (
 	"context"
+	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -121,4 +124,33 @@ func TestStoredFormat(t *testing.T) {
 	err := errors.Join(memo.Cache.Put(context.Background(), key, []byte("\x0399")), r.run("func(halve)", ir, timer.Hooks()))
 	expectText(t, &timer, "1  (func from the cache)")
 	expectText(t, fmt.Sprint(err, ir), "<nil> top=0[f0=99]")
+}
+
+// storedResults is a cache.Store as JSON has it.
+type storedResults map[string][]byte
+
+func (s storedResults) Get(_ context.Context, digest [32]byte) ([]byte, bool, error) {
+	entry, found := s[hex.EncodeToString(digest[:])]
+	return entry, found, nil
+}
+
+func (s storedResults) Put(_ context.Context, digest [32]byte, entry []byte) error {
+	s[hex.EncodeToString(digest[:])] = entry
+	return nil
+}
+
+// TestStoredResults reads results as a user's own store has kept them. The file must never change.
+func TestStoredResults(t *testing.T) {
+	stored := storedResults{}
+	if err := json.Unmarshal(must(os.ReadFile("testdata/incremental-1.json")), &stored); err != nil {
+		t.Fatal(err)
+	}
+	memo := newMemo()
+	memo.Cache = must(cache.Open(cache.Options{Store: stored}))
+	var calls atomic.Int32
+	got, want := file(4, 3), file(2, 3)
+	err := newTree(addSignature(&calls), run.Incremental("func", memo)).run("func(probe,halve)", got)
+	if err != nil || got.String() != want.String() || calls.Load() != 0 {
+		t.Errorf("got %s after %d passes (%v)", got, calls.Load(), err)
+	}
 }

@@ -42,7 +42,7 @@ func TestParallelRunEndsAsASerialOne(t *testing.T) {
 			}
 			err := r.run("func(probe,loop(probe),halve,probe)", ir, (&run.Flags{PrintAfterAll: true, Output: &out}).Hooks())
 			// The reproducer of a report that fails later may be a shorter one.
-			text, _, _ := strings.Cut(fmt.Sprint(&out, err), "; the pipeline up to here")
+			text, _, _ := strings.Cut(fmt.Sprint(&out, err), "; to reproduce it")
 			return text
 		}
 		if serial, parallel := transcript(), transcript(run.Parallel("func"), run.Parallel("loop")); serial != parallel {

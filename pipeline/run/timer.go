@@ -58,8 +58,8 @@ func (t *Timer) record(name string, e Event) {
 		t.passes = append(t.passes, timing{pass: name, counts: map[string]int{}})
 	}
 	t.passes[i].runs++
-	t.passes[i].elapsed += e.Own
-	t.total += e.Own
+	t.passes[i].elapsed += e.SelfTime
+	t.total += e.SelfTime
 	for statistic, n := range e.Counts {
 		t.passes[i].counts[statistic] += n
 	}

@@ -106,7 +106,7 @@ func TestOneTypeForEveryOperation(t *testing.T) {
 		"func(repeat{body=halve})":                        "top=8[f0=1[a=8[b=8]]]",
 		"func(repeat{body=func(halve) max=2})":            "top=8[f0=2[a=8[b=8]]]",
 		"repeat{body=each{body=halve}}":                   "top=8[f0=1[a=8[b=8]]]",
-		"func(repeat{body=halve max=3 converge})":         "round 3 of its body still changed the IR",
+		"func(repeat{body=halve max=3 must-converge})":    "round 3 of its body still changed the IR",
 		"func(loop(repeat{body=any(loop(halve)) max=1}))": "top=8[f0=8[a=8[b=4]]]",
 		"func(loop(repeat{body=loop(halve)}))":            "could mean the `loop` at hand or those inside it",
 		"func(each{body=halve})":                          "`each` does not run on `func`",
@@ -145,8 +145,8 @@ func TestFailureNamesTheOperationAndCarriesItsPipeline(t *testing.T) {
 		if !errors.As(err, &failure) || !errors.Is(err, errBroken) {
 			t.Fatalf("%s: got %v", c.spec, err)
 		}
-		expectText(t, err, "`probe` failed on "+failure.Operation+": panic: broken")
-		expectText(t, failure.Operation+" "+failure.Pipeline.String(), c.want)
+		expectText(t, err, "`probe` failed on "+failure.Where+": panic: broken")
+		expectText(t, failure.Where+" "+failure.Pipeline.String(), c.want)
 		expectText(t, string(failure.Stack), "tree_test.go")
 		if again := r.Run(context.Background(), failure.Pipeline, file(c.values...)); !errors.Is(again, errBroken) {
 			t.Errorf("%s does not reproduce it: %v", failure.Pipeline, again)
@@ -207,7 +207,7 @@ func TestNestedTimeCountsOnce(t *testing.T) {
 	})
 	var own, whole time.Duration
 	err := r.run("repeat{body=repeat{body=probe}}", file(), run.Hooks{After: func(_ context.Context, e run.Event) error {
-		own += e.Own
+		own += e.SelfTime
 		whole = e.Elapsed
 		return nil
 	}})

@@ -11,7 +11,8 @@ import (
 //
 // A verifier need not look inside operations that have one of their own. If the operation
 // of a pass has none, the nearest one around it is used, which is slow for a large module.
-// Under [Parallel] that must wait for the end of the anchor, and the error names the anchor.
+// Under [Parallel] that must wait for the end of the anchor. The operation around an anchor
+// is checked at its end in any case, and an error there names the anchor.
 func Verify[IR any](verify func(IR) error) Declaration {
 	if verify == nil {
 		return Declaration{func(*layout) error { return errors.New("the function of Verify is nil") }}

@@ -1,4 +1,4 @@
-// Package tune finds the passes and options with which a [run.Runner] gives the best result,
+// Package tune finds the passes and options with which a [debug.Compiler] gives the best result,
 // as `pipeopt tune` does for a tool.
 package tune
 
@@ -11,23 +11,20 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pipeopt/pipeopt/pipeline/debug"
+
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/cli/show"
 	search "github.com/pipeopt/pipeopt/internal/tools/tune"
 	"github.com/pipeopt/pipeopt/internal/trial"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/internal/inprocess"
-	"github.com/pipeopt/pipeopt/pipeline/run"
 )
 
-// Config says how candidates are compiled and measured, and how many are tried.
+// Config says how candidates are measured, and how many are tried.
 type Config[Root any] struct {
-	Runner *run.Runner[Root]
-	Read   func(text string) (Root, error)
-	Write  func(ir Root) string
-
 	// Measure scores compiled IR, and lower is better. An error rules the candidate out.
-	// Nothing else of the search runs meanwhile.
+	// Nothing else checks that the IR is right, and nothing else of the search runs meanwhile.
 	Measure func(ctx context.Context, ir Root) (float64, error)
 
 	Trials  int           // the most candidates to compile; by default 40, or 10,000 with a budget
@@ -39,26 +36,27 @@ type Config[Root any] struct {
 // Result is what a search has found.
 type Result struct {
 	// Best is the best candidate that is clearly better than the space's own pipeline, or else that.
-	Best            *pipeline.Pipeline
-	Score, OwnScore float64
+	Best                 *pipeline.Pipeline
+	Score, BaselineScore float64
 
 	found *search.Result
 }
 
 // Search compiles the input with pipelines from the space, and measures the results. It tries
 // all of them if it may, and otherwise learns from each which to try next. The leaders are
-// then measured five more times.
+// then measured five more times, and one is clearly better if it wins 24 of the 25 comparisons
+// with the measurements of the space's own pipeline, which is the baseline.
 //
 // It returns an error if the space's own pipeline fails or cannot be measured. If ctx ends after
 // that, the best so far comes with its error.
-func Search[Root any](ctx context.Context, space *Space, input string, config Config[Root]) (*Result, error) {
+func Search[Root any](ctx context.Context, c debug.Compiler[Root], space *Space, input string, config Config[Root]) (*Result, error) {
 	switch {
 	case space == nil || space.own == nil || config.Measure == nil:
 		return nil, errors.New("a search needs a space from NewSpace, and Measure")
 	case config.Trials < 0 || config.Trials > search.MaxTrials || config.Budget < 0 || config.Workers < 0:
 		return nil, fmt.Errorf("no limit can be negative, and the most trials are %d", search.MaxTrials)
 	}
-	compiler, subject, err := inprocess.Open(config.Runner, config.Read, config.Write, nil, space.own, input)
+	compiler, subject, err := inprocess.Open(c.Runner, c.Read, c.Write, nil, space.own, input)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +82,7 @@ func Search[Root any](ctx context.Context, space *Space, input string, config Co
 		return nil, err
 	}
 	best, buildErr := space.build(found.Best().Values)
-	return &Result{Best: best, Score: found.Best().Score(), OwnScore: found.Own().Score(), found: found}, cmp.Or(err, buildErr)
+	return &Result{Best: best, Score: found.Best().Score(), BaselineScore: found.Own().Score(), found: found}, cmp.Or(err, buildErr)
 }
 
 // String returns the tables that `pipeopt tune` prints.

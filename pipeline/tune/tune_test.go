@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/pipeline/debug"
+
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/run"
 	"github.com/pipeopt/pipeopt/pipeline/tune"
@@ -31,7 +33,7 @@ type kernel struct{ text string }
 
 var tile = pipeline.MustDefine[tileOptions](pipeline.Info{Name: "tile", Version: "1"}, nil)
 
-func config() tune.Config[*kernel] {
+func compiler() debug.Compiler[*kernel] {
 	runner, err := run.New[*kernel]("kernel", run.Changing(tile, func(_ context.Context, k *kernel, o *tileOptions) (bool, error) {
 		k.text += strings.Repeat("x", 1+(o.Size.Get()-8)*(o.Size.Get()-8))
 		return true, nil
@@ -39,12 +41,15 @@ func config() tune.Config[*kernel] {
 	if err != nil {
 		log.Fatal(err)
 	}
-	return tune.Config[*kernel]{
-		Runner:  runner,
-		Read:    func(text string) (*kernel, error) { return &kernel{text}, nil },
-		Write:   func(k *kernel) string { return k.text },
-		Measure: func(_ context.Context, k *kernel) (float64, error) { return float64(len(k.text)), nil },
+	return debug.Compiler[*kernel]{
+		Runner: runner,
+		Read:   func(text string) (*kernel, error) { return &kernel{text}, nil },
+		Write:  func(k *kernel) string { return k.text },
 	}
+}
+
+func config() tune.Config[*kernel] {
+	return tune.Config[*kernel]{Measure: func(_ context.Context, k *kernel) (float64, error) { return float64(len(k.text)), nil }}
 }
 
 func parse(text string) *pipeline.Pipeline {
@@ -64,11 +69,11 @@ func ExampleSearch() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := tune.Search(context.Background(), space, "", config())
+	result, err := tune.Search(context.Background(), compiler(), space, "", config())
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(result.Best, result.Score, result.OwnScore)
+	fmt.Println(result.Best, result.Score, result.BaselineScore)
 	// Output: tile{size=8} 1 50
 }
 
@@ -83,7 +88,7 @@ func TestSpaces(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := tune.Search(context.Background(), space, "", config())
+		result, err := tune.Search(context.Background(), compiler(), space, "", config())
 		if err != nil || !strings.Contains(result.Best.String(), c.best) || !strings.Contains(result.String(), c.tally) {
 			t.Errorf("%s: %v, %v\n%s", c.vary, err, result.Best, result)
 		}
@@ -123,7 +128,7 @@ func FuzzVary(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if result, err := tune.Search(context.Background(), space, "", brief); err != nil || result.Score > result.OwnScore {
+		if result, err := tune.Search(context.Background(), compiler(), space, "", brief); err != nil || result.Score > result.BaselineScore {
 			t.Errorf("%+v, %v", result, err)
 		}
 	})

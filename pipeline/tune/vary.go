@@ -101,7 +101,7 @@ func (v *variation) find(address string, passes []pipeline.Step) error {
 		}
 	}
 	if len(v.passes) == 0 {
-		return mistake(v.text, suggest.Hint(name, names, "add the pass to the pipeline; if a registered pipeline holds it, write out that one's passes, as `expand` prints them"), "the pipeline has no pass %s", printable.Quote(name))
+		return mistake(v.text, suggest.Hint(name, names, "add the pass to the pipeline; if a registered pipeline holds it, write out that one's passes"), "the pipeline has no pass %s", printable.Quote(name))
 	}
 	if !hasPlace {
 		return nil

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
 
 // Line escapes control characters, invisible characters and invalid UTF-8.
@@ -66,4 +68,23 @@ func AppendQuoted(b []byte, s string) []byte {
 		}
 	}
 	return append(b, '"')
+}
+
+// Some returns the first few of some names, and the number of the others.
+func Some(names []string, shown int) string {
+	text := Line(strings.Join(names[:min(len(names), shown)], ", "))
+	if len(names) > shown {
+		text += fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	return text
+}
+
+var colour = lazy.Regexp("\x1b\\[[0-9;]*[mK]")
+
+// WithoutColours removes the escapes that colour a log.
+func WithoutColours(text string) string {
+	if strings.IndexByte(text, '\x1b') < 0 {
+		return text
+	}
+	return colour().ReplaceAllString(text, "")
 }

@@ -15,3 +15,6 @@ func raise(s os.Signal) { DieBy(s) }
 
 // DieBy ends this process. No program dies of a signal on this system.
 func DieBy(os.Signal) { os.Exit(1) }
+
+// SurviveClosedPipes does nothing: here a closed pipe ends no process.
+func SurviveClosedPipes() (restore func()) { return func() {} }

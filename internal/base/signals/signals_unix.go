@@ -5,6 +5,7 @@ package signals
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"syscall"
 	"time"
 )
@@ -35,4 +36,12 @@ func DieBy(s os.Signal) {
 	script := fmt.Sprintf("ulimit -c 0; kill -%d $$; exit %d", number, 128+number)
 	_ = syscall.Exec("/bin/sh", []string{"sh", "-c", script}, nil)
 	os.Exit(128 + int(number))
+}
+
+// SurviveClosedPipes makes a write to a closed standard stream fail, where it would
+// end this process, until restore is called. Tools are started as before.
+func SurviveClosedPipes() (restore func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGPIPE)
+	return func() { signal.Stop(signals) }
 }

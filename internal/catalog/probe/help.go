@@ -37,10 +37,10 @@ func (im *importer) learnNames(ctx context.Context, program string) error {
 		return refuse("asked to dump an empty pipeline, it " + empty.reason())
 	}
 	version := im.run(ctx, "--version")
-	if im.tool = versionOf(version.stdout); im.tool == "" || version.mishap != "" {
+	if im.tool = VersionOf(version.stdout); im.tool == "" || version.mishap != "" {
 		return refuse("asked for its `--version`, it " + version.reason())
 	}
-	im.dialects = dialectsOf(help.stdout)
+	im.dialects = DialectsOf(help.stdout)
 	entries := entriesOf(strings.ToValidUTF8(help.stdout, "\uFFFD"))
 	im.checkNames(ctx, help.stdout, entries)
 	im.accept(entries)
@@ -50,8 +50,8 @@ func (im *importer) learnNames(ctx context.Context, program string) error {
 	return nil
 }
 
-// versionOf drops the lines of --version that describe the build or the machine.
-func versionOf(text string) string {
+// VersionOf drops the lines of --version that describe the build or the machine.
+func VersionOf(text string) string {
 	text, _, _ = strings.Cut(text, "Registered Targets:")
 	var kept []string
 	for _, line := range strings.Split(text, "\n") {
@@ -65,7 +65,8 @@ func versionOf(text string) string {
 	return strings.Join(kept, "; ")
 }
 
-func dialectsOf(help string) []string {
+// DialectsOf returns those that the --help of an MLIR tool lists.
+func DialectsOf(help string) []string {
 	_, rest, _ := strings.Cut(help, "Available Dialects:")
 	line, _, _ := strings.Cut(rest, "\n")
 	names := strings.Fields(strings.ReplaceAll(line, ",", " "))

@@ -39,7 +39,7 @@ func (im *optImporter) stages() []stage {
 // learnNames reads what opt says about itself. It returns why that failed, or "".
 func (im *optImporter) learnNames(ctx context.Context) string {
 	version := im.run(ctx, "--version")
-	im.tool = versionOf(version.stdout)
+	im.tool = VersionOf(version.stdout)
 	if im.tool == "" || version.mishap != "" {
 		return "asked for its `--version`, it " + version.reason()
 	}

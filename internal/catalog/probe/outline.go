@@ -34,7 +34,7 @@ func ReadOutline(ctx context.Context, path string) (Outline, error) {
 	im.accept(entriesOf(strings.ToValidUTF8(help.stdout, "\uFFFD")))
 
 	var outline strings.Builder
-	outline.WriteString(versionOf(version.stdout) + "\n")
+	outline.WriteString(VersionOf(version.stdout) + "\n")
 	for _, e := range slices.Concat(im.passes, im.pipelines) {
 		outline.WriteString(e.Name + ":")
 		for _, f := range e.options {

@@ -22,7 +22,7 @@ func TestFor(t *testing.T) {
 		selected *release.Release
 		want     string
 	}{
-		{release.Program{}, nil, builtin.Default + " false"},
+		{release.Program{}, nil, builtin.Default() + " false"},
 		{release.Program{Name: "mlir-opt"}, nil, "mlir-22 true"},
 		{release.Program{Name: "/usr/bin/mlir-opt-19.exe"}, nil, "mlir-19 true"},
 		{release.Program{Name: "mlir-opt-18"}, nil, "mlir-22 false"},

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // tblgen is an installed llvm-tblgen.
@@ -103,10 +103,8 @@ func absolute(path string) string {
 }
 
 func firstError(stderr string) string {
-	_, rest, found := strings.Cut(stderr, "error: ")
-	if !found {
-		return ""
+	if complaints := trial.Complaints(stderr); complaints != nil {
+		return ": " + printable.Line(complaints[0])
 	}
-	line, _, _ := strings.Cut(rest, "\n")
-	return ": " + printable.Line(line)
+	return ""
 }

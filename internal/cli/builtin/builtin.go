@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,7 +20,7 @@ import (
 )
 
 // Default names the catalog for text that names no tool, which is the newest of MLIR.
-const Default = "mlir-22"
+func Default() string { return slices.Max(mlir.Names()) }
 
 // Shelf returns the built-in catalogs. Each is named after its language and release.
 func Shelf() *release.Shelf {

@@ -60,15 +60,15 @@ type App struct {
 // The groups of commands in the help.
 const (
 	GroupPipelines = "pipelines"
-	GroupKeys      = "keys"
+	GroupProject   = "keys"
 	GroupPasses    = "passes"
 )
 
 // Groups returns the groups that [App.Commands] belong to.
 func Groups() []*cobra.Group {
 	return []*cobra.Group{
-		{ID: GroupPipelines, Title: "Read and check pipelines:"},
-		{ID: GroupKeys, Title: "Key and cache compiles:"},
+		{ID: GroupPipelines, Title: "Read and key a pipeline:"},
+		{ID: GroupProject, Title: "Work on a project:"},
 		{ID: GroupPasses, Title: "Look up passes and options:"},
 	}
 }

@@ -38,7 +38,7 @@ func (a *App) CheckCommand() *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:     "check PATH...",
-		GroupID: GroupPipelines,
+		GroupID: GroupProject,
 		Short:   "Find, check and mend the pipelines in files and folders",
 		Long: `Find and check the pipelines in .pipeline files, lit tests, crash reproducers, shell
 scripts, Makefiles, CMake, Bazel and YAML files, and the strings of Python and C++.

@@ -65,6 +65,9 @@ func (t *checkText) finish(r checkResult) error {
 		out.Printf("%s ran on both tools; %d did not, for want of an input or a success on the old tool\n",
 			console.Count(r.Verified, "command", "commands"), r.Unverified)
 	}
+	if r.VerifiedOn != "" {
+		out.Printf("The tools were %s, whichever program a command names\n", printable.Line(r.VerifiedOn))
+	}
 	if notice := r.notice(); notice != "" {
 		t.Stderr.Printf("%s\n", notice)
 	}

@@ -36,7 +36,7 @@ func (a *App) DiffCommand() *cobra.Command {
 	d := &differ{App: a}
 	cmd := &cobra.Command{
 		Use:     "diff A B",
-		GroupID: GroupKeys,
+		GroupID: GroupPipelines,
 		Short:   "Show why the keys of two pipelines differ",
 		Long: `Compare two pipelines by meaning, and show the passes and options that differ.
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -50,3 +51,13 @@ func (v noWarnValue) Set(text string) error {
 
 func (v noWarnValue) String() string { return strings.Join(v.app.noWarn, ",") }
 func (noWarnValue) Type() string     { return "strings" }
+
+// AlsoNamed lets a flag be given by another name, which the help does not list.
+func AlsoNamed(cmd *cobra.Command, name, other string) {
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, given string) pflag.NormalizedName {
+		if given == other {
+			given = name
+		}
+		return pflag.NormalizedName(given)
+	})
+}

@@ -39,7 +39,8 @@ With -w or --check, the arguments may be files.` + a.specHelp(),
 		RunE: f.run,
 	}
 	f.bind(cmd)
-	cmd.Flags().BoolVar(&f.oneLine, "oneline", false, "remove the comments and the layout")
+	cmd.Flags().BoolVar(&f.oneLine, "oneline", false, "print one line, without the comments")
+	AlsoNamed(cmd, "oneline", "one-line")
 	cmd.Flags().BoolVarP(&f.write, "write", "w", false, "write the result to each file")
 	cmd.Flags().BoolVar(&f.check, "check", false, "print the name of what is not laid out yet, and exit with 1")
 	cmd.MarkFlagsMutuallyExclusive("write", "check")

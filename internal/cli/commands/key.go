@@ -23,7 +23,7 @@ func (a *App) KeyCommand() *cobra.Command {
 	k := &keyer{App: a}
 	cmd := &cobra.Command{
 		Use:     "key SPEC",
-		GroupID: GroupKeys,
+		GroupID: GroupPipelines,
 		Short:   "Print a pipeline's cache key",
 		Long: `Print the cache key of a pipeline: the XXH64 of its key text, in hex. The key covers
 every pass and option, the files that options name, and the parts that you add.` + a.specHelp(),

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -41,8 +40,14 @@ func (k *KeyParts) BindToolID() {
 		"for a tool that has no identity, a `TEXT` that changes whenever it does (default $PIPEOPT_TOOL_ID)")
 }
 
-// ToolID returns the text that stands for a tool without an identity, or "".
-func (k *KeyParts) ToolID() string { return cmp.Or(k.toolID, os.Getenv("PIPEOPT_TOOL_ID")) }
+// ToolID returns the text that stands for a tool without an identity, or "". The flag outranks
+// the variable even if it is empty.
+func (k *KeyParts) ToolID() string {
+	if k.cmd.Flags().Changed("tool-id") {
+		return k.toolID
+	}
+	return os.Getenv("PIPEOPT_TOOL_ID")
+}
 
 // Paths returns the paths that --file names.
 func (k *KeyParts) Paths() []string {

@@ -46,9 +46,8 @@ type Arg struct {
 	Guessed bool
 	// Unfinished marks a last flag that lacks the value it needs.
 	Unfinished bool
-	// Vague marks one whose first word is computed, as from a variable. Only a reader
-	// of scripts knows that, and sets it.
-	Vague bool
+	// Vague and VagueValue mark one whose first word, or whose last, is computed. See [Invocation.MarkVague].
+	Vague, VagueValue bool
 }
 
 // Invocation is a command line, sorted.

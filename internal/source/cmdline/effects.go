@@ -39,6 +39,18 @@ func (a Arg) Effects() Effect {
 // PassEffects returns what the pass of that name is known to do.
 func PassEffects(name string) Effect { return effectsIn(passTable, name) }
 
+// PassesWithEffects returns how the names start of a family's passes that do more than change the IR.
+func PassesWithEffects(f Family) (prefixes []string) {
+	for _, r := range passTable {
+		for _, pattern := range r.names {
+			if prefix, _, _ := strings.Cut(pattern, "*"); r.of.has(f) {
+				prefixes = append(prefixes, prefix)
+			}
+		}
+	}
+	return prefixes
+}
+
 func effectsIn(table []row, name string) Effect {
 	matches := func(pattern string) bool {
 		if !strings.Contains(pattern, "*") {

@@ -20,7 +20,7 @@ const (
 
 func (set families) has(f Family) bool { return set&(1<<f) != 0 }
 
-// names has no dashes. In a row of no family they are patterns, as path.Match reads them.
+// names has no dashes. For passes, and in a row of no family, they are patterns, as path.Match reads them.
 type names = []string
 
 // row describes some flags. Their effects count for a tool of any family, since a
@@ -153,14 +153,15 @@ var flagTable = []row{
 
 // passTable has the passes that do more than change the IR, from the lists of release 22.
 var passTable = []row{
-	{effects: WritesFile, names: names{
-		"snapshot-op-locations", "dot-callgraph", "dot-cfg", "dot-cfg-only", "dot-ddg", "dot-*dom*",
-		"dot-machine-cfg", "dot-regions*", "dot-scops*", "insert-gcov-profiling", "polly-export-jscop",
-	}},
-	{effects: ReadsUnnamed, names: names{"function-import", "polly-import-jscop"}},
-	{effects: StartsProgram, names: names{
-		"gpu-module-to-binary", "gpu-to-cubin", "gpu-to-hsaco", "gpu-lower-to-*-pipeline", "view-callgraph", "view-cfg*", "view-*dom*",
-		"view-regions*", "view-scops*",
+	{of: mlir, effects: WritesFile, names: names{"snapshot-op-locations"}},
+	{of: mlir, effects: StartsProgram, names: names{
+		"gpu-module-to-binary", "gpu-to-cubin", "gpu-to-hsaco", "gpu-lower-to-*-pipeline",
 		"gpu-triple", // an option of the sparsifier, which then builds a GPU binary
 	}},
+	{of: llvm, effects: WritesFile, names: names{
+		"dot-callgraph", "dot-cfg", "dot-cfg-only", "dot-ddg", "dot-*dom*",
+		"dot-machine-cfg", "dot-regions*", "dot-scops*", "insert-gcov-profiling", "polly-export-jscop",
+	}},
+	{of: llvm, effects: ReadsUnnamed, names: names{"function-import", "polly-import-jscop"}},
+	{of: llvm, effects: StartsProgram, names: names{"view-callgraph", "view-cfg*", "view-*dom*", "view-regions*", "view-scops*"}},
 }

@@ -90,9 +90,10 @@ func TestResponseFilesAgreeWithTheTool(t *testing.T) {
 }
 
 func TestPatternsAreWellFormed(t *testing.T) {
-	for _, r := range slices.Concat(flagTable, passTable) {
+	for i, r := range slices.Concat(flagTable, passTable) {
+		isLookedUp := i < len(flagTable) && r.of != none // by its exact name
 		for _, pattern := range r.names {
-			if _, err := path.Match(pattern, ""); err != nil || r.of != none && strings.Contains(pattern, "*") {
+			if _, err := path.Match(pattern, ""); err != nil || isLookedUp && strings.Contains(pattern, "*") {
 				t.Errorf("%s: %v", pattern, err)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/base/report"
 )
 
 // cmake follows the commands of a CMake file.
@@ -16,9 +17,9 @@ type cmake struct {
 	at    int
 
 	// Of the command that is being read.
-	keepsQuotes   bool   // no shell takes out the quotes inside a word
-	escapesSpaces bool   // even between such quotes, where the backslash then stays
-	exposed       []Word // the arguments whose parentheses a shell would get without quotes
+	keepsQuotes   bool                 // no shell takes out the quotes inside a word
+	escapesSpaces bool                 // even between such quotes, where the backslash then stays
+	exposed       map[report.Span]bool // the arguments whose parentheses a shell would get without quotes
 
 	testsFailures bool // some test of the file is meant to fail
 }
@@ -86,7 +87,7 @@ func (c *cmake) bracketed() (text origin.Text, found bool) {
 // argumentsOf reads the arguments of a command, whose last ones can change what the first mean.
 func (c *cmake) argumentsOf(command string) []Word {
 	start := c.at
-	c.keepsQuotes, c.exposed = command == "execute_process" || command == "add_test", nil
+	c.keepsQuotes, c.exposed = command == "execute_process" || command == "add_test", map[report.Span]bool{}
 	c.escapesSpaces = strings.HasPrefix(command, "add_custom_")
 	args := c.arguments()
 	has := func(keyword string) bool {
@@ -133,7 +134,7 @@ func (c *cmake) arguments() []Word {
 			start := c.at
 			c.argument(&f)
 			if f.cut(); needsVerbatim().MatchString(c.text.String()[start:c.at]) {
-				c.exposed = append(c.exposed, f.done[len(f.done)-1])
+				c.exposed[f.done[len(f.done)-1].Span()] = true
 			}
 		}
 		f.cut()
@@ -353,7 +354,7 @@ func isResultVariable(arg Word) bool { return arg.String() == "RESULT_VARIABLE" 
 
 func (c *cmake) visitCommand(item Item) {
 	for i, arg := range item.Args {
-		if !c.keepsQuotes && slices.ContainsFunc(c.exposed, func(word Word) bool { return word.Span() == arg.Span() }) {
+		if !c.keepsQuotes && c.exposed[arg.Span()] {
 			item.Unquoted = &item.Args[i]
 			break
 		}

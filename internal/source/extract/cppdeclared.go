@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -107,7 +108,7 @@ func (d *Declared) readString(ts *tokens, i int, classes map[int]string) {
 		d.Prefixes[name] = true
 	}
 	class := ""
-	for open := ts.opening[i]; open >= 0 && class == ""; open = ts.opening[open] {
+	for open, depth := ts.opening[i], 0; open >= 0 && class == "" && depth < declarationReach; open, depth = ts.opening[open], depth+1 {
 		class = classes[open]
 	}
 	switch {
@@ -134,7 +135,7 @@ func (d *Declared) class(name string) *Class {
 	return d.Classes[name]
 }
 
-// declarationReach is how many tokens are followed in the head of a declaration.
+// declarationReach is how many tokens are followed in the head of a declaration, and how many brackets out of one.
 const declarationReach = 100
 
 // readClass notes the class that starts at a token, if that is its definition.
@@ -239,10 +240,12 @@ func (d *Declared) Knows(class string) bool {
 
 // lineOf returns a class with all its bases.
 func (d *Declared) lineOf(class string) []string {
-	line := []string{class}
+	line, seen := []string{class}, map[string]bool{class: true}
 	for i := 0; i < len(line); i++ {
-		if c := d.Classes[line[i]]; c != nil {
-			line = append(line, slices.DeleteFunc(slices.Clone(c.Bases), func(base string) bool { return slices.Contains(line, base) })...)
+		for _, base := range cmp.Or(d.Classes[line[i]], &Class{}).Bases {
+			if !seen[base] {
+				line, seen[base] = append(line, base), true
+			}
 		}
 	}
 	return line

@@ -63,7 +63,7 @@ func FuzzConditions(f *testing.F) {
 			t.Errorf("%d forms", len(forms))
 		}
 		for _, form := range forms {
-			rest := line
+			rest := Whole(line).String()
 			for _, c := range []byte(form.String()) {
 				at := strings.IndexByte(rest, c)
 				if at < 0 {

@@ -100,11 +100,12 @@ func (r *branchReader) readIf(taken bool, depth int) bool {
 func once(visit func(Item)) func(Item) {
 	seen := map[string]bool{}
 	return func(item Item) {
-		key := fmt.Sprint(item.Kind, item.MayFail, item.Text.Span(), item.Text.String())
+		var words strings.Builder
+		fmt.Fprint(&words, item.Kind, item.MayFail, item.Text.Span(), item.Text.String())
 		for _, arg := range item.Args {
-			key += fmt.Sprint(arg.Span(), arg.String())
+			fmt.Fprint(&words, arg.Span(), arg.String())
 		}
-		if !seen[key] {
+		if key := words.String(); !seen[key] {
 			seen[key] = true
 			visit(item)
 		}

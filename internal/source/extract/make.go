@@ -237,21 +237,8 @@ func (m *makefile) expand(t origin.Text, depth int) origin.Text {
 // closingBracket returns the offset of the bracket that closes the one at an
 // offset, or the length of the text.
 func closingBracket(text string, at int) int {
-	opening := text[at]
-	closing := map[byte]byte{'(': ')', '{': '}', '<': '>'}[opening]
-	depth := 0
-	for ; at < len(text); at++ {
-		switch text[at] {
-		case opening:
-			depth++
-		case closing:
-			depth--
-		}
-		if depth == 0 {
-			break
-		}
-	}
-	return at
+	length, _ := syntax.Closing(text[at:])
+	return at + length
 }
 
 // pathFunctions are those of make and Bazel that give another path to their argument.

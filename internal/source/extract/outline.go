@@ -1,6 +1,10 @@
 package extract
 
-import "bytes"
+import (
+	"bytes"
+
+	printed "github.com/pipeopt/pipeopt/internal/syntax/outline"
+)
 
 // outline follows the top of a file's IR by its indentation alone.
 type outline struct {
@@ -11,7 +15,7 @@ type outline struct {
 // nests takes in a line, and reports whether it puts a module inside a module.
 // mlir-opt puts one around its input, unless that is a single module.
 func (o *outline) nests(text []byte) bool {
-	if bytes.HasPrefix(text, []byte("// -----")) {
+	if bytes.Contains(text, []byte("// -")) && len(printed.Parts(string(text))) > 1 {
 		*o = outline{}
 	}
 	code := bytes.TrimLeft(text, " \t")

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"path"
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
@@ -24,8 +23,8 @@ func readCommand(item extract.Item, t *tool, reader cmdline.Tool) invocation {
 		words[i] = word.String()
 	}
 	inv := invocation{reader.Read(item.Text.String(), words), item, reader}
+	inv.MarkVague(func(word int) bool { return item.Args[word].Vague })
 	for i, arg := range inv.Args {
-		inv.Args[i].Vague = item.Args[arg.Index].Vague
 		if arg.Role == cmdline.Unknown && t.matchesOwnFlag(arg.Name) {
 			inv.Args[i].Role = cmdline.Own
 		}
@@ -40,11 +39,6 @@ func (inv invocation) value(arg cmdline.Arg) extract.Word {
 	return word
 }
 
-func (inv invocation) has(flag string) bool {
-	_, given := inv.Flag(flag)
-	return given
-}
-
 // awaitsValue reports whether the last word is a flag whose value is yet to come.
 func (inv invocation) awaitsValue() bool {
 	if len(inv.Args) == 0 {
@@ -57,48 +51,11 @@ func (inv invocation) awaitsValue() bool {
 
 // vague returns the first word that is computed and could stand for passes.
 func (inv invocation) vague() (extract.Word, bool) {
-	inputs := len(inv.All(cmdline.Input))
-	for _, arg := range inv.Args {
-		word := inv.item.Args[arg.Index]
-		// What a flag of unknown kind seems to take may as well stand on its own.
-		if next := inv.item.Args[arg.ValueIndex]; arg.Guessed && arg.ValueIndex > arg.Index && !isComputedPath(arg.Value, false) {
-			if next.Vague || strings.HasPrefix(arg.Value, "@") {
-				return next, true
-			}
-		}
-		switch arg.Role {
-		case cmdline.Pipeline:
-			word = inv.item.Args[arg.ValueIndex]
-		case cmdline.Input:
-			if strings.HasPrefix(arg.Value, "@") { // a file of further arguments
-				return word, true
-			}
-			if isComputedPath(arg.Value, inputs == 1 && !inv.item.HasStdin) {
-				continue
-			}
-		case cmdline.Own:
-			if !arg.Guessed || !strings.ContainsAny(arg.Name, "$%") { // else it may be any flag
-				continue
-			}
-		case cmdline.Output, cmdline.Separator:
-			continue
-		}
-		if word.Vague {
-			return word, true
-		}
+	at, hides := inv.HidesPasses(inv.item.HasStdin)
+	if !hides {
+		return extract.Word{}, false
 	}
-	return extract.Word{}, false
-}
-
-var flagsVariable = lazy.Regexp(`(?i)flag|arg[sv]|opts|option|pass|pipeline|extra`)
-
-// isComputedPath reports whether a word with a variable in it is a file, by its
-// form or because the command has no other input.
-func isComputedPath(word string, alone bool) bool {
-	if !strings.Contains(word, "$") {
-		return false
-	}
-	return strings.Contains(word, "/") || path.Ext(word) != "" || alone && !flagsVariable().MatchString(word)
+	return inv.item.Args[at], true
 }
 
 var optionStart = lazy.Regexp(`^\s*["'{]?[a-zA-Z_][\w-]*["'}]?(?:[\s=]|$)`)

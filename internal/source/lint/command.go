@@ -33,7 +33,7 @@ func (f *file) command(item extract.Item) {
 		return
 	}
 	why := f.doubtAbout(inv, t)
-	if inv.has("run-reproducer") {
+	if inv.On("run-reproducer") {
 		f.reproducer = reproducerRun{t, why}
 	}
 	if !f.holdsPipeline(inv, t) {
@@ -124,7 +124,7 @@ func subjectOf(inv invocation, t *tool, words []extract.Word) subject {
 	_, listed := inv.reader.Listed()["no-implicit-module"]
 	s := subject{tool: t, releases: t.real, strict: t.Catalog != nil, nested: !inv.HasWholePipeline(), words: words}
 	s.ownRoot = !listed || inv.On("no-implicit-module")
-	s.expectsErrors = inv.has("verify-diagnostics")
+	s.expectsErrors = inv.On("verify-diagnostics")
 	texts := make([]origin.Text, len(words))
 	for i, word := range words {
 		texts[i] = word.Text

@@ -63,7 +63,8 @@ type Summary struct {
 	Verified   int `json:"verified,omitempty"`   // the commands that ran on both tools of an upgrade
 	Unverified int `json:"unverified,omitempty"` // those that could not
 
-	Unreadable int `json:"-"` // errors that are the file system's
+	VerifiedOn string `json:"-"` // the tools that ran in the place of the commands' programs
+	Unreadable int    `json:"-"` // errors that are the file system's
 }
 
 // Judged returns the number of pipelines that have passed or failed.

@@ -186,13 +186,12 @@ func (t *tool) matchesOwnFlag(name string) bool {
 // release returns the major version of the LLVM that the tool is built on, or 0.
 func (t *tool) release() int { return migration.ReleaseOf(t.real.to) }
 
-var (
-	optTool      = lazy.Regexp(`[-_]opt\}?$`)
-	toolVariable = lazy.Regexp(`^\$(\w+_opt(?:_\d+)?)(?:_(?:exe|executable|bin|binary|path|tool|cmd))?$`)
-)
+var toolVariable = lazy.Regexp(`^\$(\w+_opt(?:_\d+)?)(?:_(?:exe|executable|bin|binary|path|tool|cmd))?$`)
 
 // isOptTool reports whether a program is named as the tools built on mlir-opt are.
-func isOptTool(program string) bool { return optTool().MatchString(cmdline.Stem(program)) }
+func isOptTool(program string) bool {
+	return cmdline.FamilyOf(strings.TrimSuffix(program, "}")) == cmdline.MLIROpt // lit's %{my-opt} is named after its tool
+}
 
 // programName returns the name of a command's program without its folder. A variable
 // that is set elsewhere but named after a tool, such as $MLIR_OPT, stands for that tool.

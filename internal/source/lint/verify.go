@@ -79,6 +79,9 @@ func (f *file) noteCommand(inv invocation, t *tool) *verdict {
 		f.Summary.Unverified++
 	} else {
 		f.Summary.Verified++
+		if tools := t.from.Catalog.Program() + " and " + t.Catalog.Program(); !strings.Contains(f.Summary.VerifiedOn, tools) {
+			f.Summary.VerifiedOn = strings.TrimPrefix(f.Summary.VerifiedOn+", or "+tools, ", or ")
+		}
 	}
 	return f.verdicts[number]
 }
@@ -90,7 +93,7 @@ func (f *file) wordsToRun(inv invocation) []string {
 	litPaths := extract.LitPaths(f.name)
 	var words, inputs []string
 	for _, arg := range inv.Args {
-		isVague := arg.Vague || inv.item.Args[arg.ValueIndex].Vague
+		isVague := arg.Vague || arg.VagueValue
 		switch {
 		case arg.Role == cmdline.Output || arg.Effects().Has(cmdline.WritesFile):
 		case arg.Role == cmdline.Input && isVague && wholeVariable().MatchString(arg.Value):
@@ -194,8 +197,13 @@ func (v *verifier) try(program string, words []string) (tried Tried, err error) 
 	return tried, v.stopped
 }
 
+// mayStart keeps a catalog file from naming just any program.
+func mayStart(program string) bool {
+	return program == cmdline.BaseName(program) && cmdline.FamilyOf(program).RunsPasses()
+}
+
 func (v *verifier) tryOld(command toolCommand) (*Tried, error) {
-	if command.words == nil || command.from == command.to || command.from == "" || command.to == "" {
+	if command.words == nil || command.from == command.to || !mayStart(command.from) || !mayStart(command.to) {
 		return nil, nil
 	}
 	tried, err := v.try(command.from, command.words)

@@ -178,7 +178,7 @@ func (f *commandFinder) pipelinesOf(commands []shellCommand) ([]Pipeline, error)
 		if !wanted {
 			continue
 		}
-		p, err := f.command(f.name, c.program, c.args)
+		p, err := f.command(f.name, c)
 		if errors.Is(err, errNoPipeline) {
 			continue
 		}
@@ -194,6 +194,7 @@ func (f *commandFinder) pipelinesOf(commands []shellCommand) ([]Pipeline, error)
 type shellCommand struct {
 	program string
 	args    []extract.Word
+	fed     bool // on standard input
 }
 
 // wants tells the commands that may run a pipeline from FileCheck and the like.

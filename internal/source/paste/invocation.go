@@ -31,7 +31,7 @@ func (r Reader) Arguments(args []string) (Pipeline, error) {
 	if !whole {
 		return flags(args)
 	}
-	found, err := r.command(flagsName, args[0], wordsOf(args)[1:])
+	found, err := r.command(flagsName, shellCommand{program: args[0], args: wordsOf(args)[1:]})
 	if errors.Is(err, errNoPipeline) {
 		err = report.Fail(report.Empty, "give a command that has a pipeline or flags for passes",
 			"this command of %s runs no passes", printable.Quote(cmdline.BaseName(args[0])))
@@ -111,10 +111,12 @@ type call struct {
 	*cmdline.Invocation
 	name  string // of the text that the words lie in
 	words []extract.Word
+	fed   bool // on standard input
 }
 
 // command takes the pipeline out of a command.
-func (r Reader) command(name, program string, words []extract.Word) (Pipeline, error) {
+func (r Reader) command(name string, whole shellCommand) (Pipeline, error) {
+	program, words := whole.program, whole.args
 	tool, err := r.Tool(program)
 	if err != nil {
 		return Pipeline{}, err
@@ -123,7 +125,7 @@ func (r Reader) command(name, program string, words []extract.Word) (Pipeline, e
 	if err != nil {
 		return Pipeline{}, err
 	}
-	c := call{Invocation: tool.Read(program, expanded.Words), name: name, words: words}
+	c := call{Invocation: tool.Read(program, expanded.Words), name: name, words: words, fed: whole.fed}
 	if len(expanded.Files) > 0 {
 		// Diagnostics have to show the words that came out of the files.
 		c.name = flagsName
@@ -132,9 +134,7 @@ func (r Reader) command(name, program string, words []extract.Word) (Pipeline, e
 			c.words[i].Vague = words[from].Vague
 		}
 	}
-	for i, arg := range c.Args {
-		c.Args[i].Vague = c.words[arg.Index].Vague
-	}
+	c.MarkVague(func(word int) bool { return c.words[word].Vague })
 	found, err := c.pipeline()
 	found.Program = program
 	return found, err
@@ -192,13 +192,9 @@ func (c call) checkWhole() error {
 		return fail(c.name, c.words[replay.Index].Text, report.BadFlag,
 			"the command runs the passes of a reproducer as well as its own", "give the reproducer, or leave this flag out")
 	}
-	for _, arg := range c.mayHoldPasses() {
-		for _, word := range c.words[arg.Index : arg.ValueIndex+1] {
-			if word.Vague {
-				return fail(c.name, word.Text, report.BadFlag, "it is not known what this stands for",
-					"write its value out, or have the shell do that: put the command after -- without quotes")
-			}
-		}
+	if at, hides := c.hidesPasses(); hides {
+		return fail(c.name, c.words[at].Text, report.BadFlag, "it is not known what this stands for",
+			"write its value out, or have the shell do that: put the command after -- without quotes")
 	}
 	if faults := c.WordFaults(); faults != nil {
 		return fail(c.name, c.words[faults[0].Arg.Index].Text, report.BadFlag, faults[0].Message, faults[0].Hint)
@@ -206,20 +202,11 @@ func (c call) checkWhole() error {
 	return nil
 }
 
-// mayHoldPasses returns the arguments in which a variable could stand for passes.
-func (c call) mayHoldPasses() []cmdline.Arg {
-	suspects := c.Passes()
-	if _, hasText := c.Last(cmdline.Pipeline); hasText {
-		return suspects
+// hidesPasses returns the index of a computed word that could change the pipeline. Beside a whole
+// pipeline the tool refuses flags for passes, so only that text counts.
+func (c call) hidesPasses() (word int, found bool) {
+	if text, hasText := c.Last(cmdline.Pipeline); hasText {
+		return text.ValueIndex, text.VagueValue
 	}
-	if inputs := c.All(cmdline.Input); len(inputs) > 1 {
-		suspects = append(suspects, inputs...)
-	}
-	// What a flag of unknown kind seems to take may as well stand on its own.
-	for _, arg := range c.All(cmdline.Own) {
-		if arg.Guessed && arg.ValueIndex > arg.Index {
-			suspects = append(suspects, arg)
-		}
-	}
-	return suspects
+	return c.HidesPasses(c.fed)
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 )
@@ -69,7 +69,7 @@ func (r Reader) search(in io.Reader, name string) (Pipeline, error) {
 	number, offset := 1, 0
 	for lines.Scan() {
 		content := bytes.TrimRight(lines.Bytes(), "\r\n")
-		line := withoutColours(string(content))
+		line := printable.WithoutColours(string(content))
 		for _, h := range hunts {
 			h.take(line, number, offset)
 		}
@@ -114,15 +114,6 @@ func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, token []byte
 	}
 	s.searched = 0
 	return end, data[:end], nil
-}
-
-var colour = lazy.Regexp("\x1b\\[[0-9;]*[mK]")
-
-func withoutColours(line string) string {
-	if strings.IndexByte(line, '\x1b') < 0 {
-		return line
-	}
-	return colour().ReplaceAllString(line, "")
 }
 
 func (h *hunt) take(line string, number, offset int) {

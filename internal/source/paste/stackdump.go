@@ -26,7 +26,7 @@ func (f *stackDumpFinder) start(line string) int {
 func (*stackDumpFinder) ends(string) bool { return true }
 
 func (f *stackDumpFinder) read(text origin.Text) ([]Pipeline, error) {
-	return f.pipelinesOf([]shellCommand{{f.program, stackDumpWords(text)}})
+	return f.pipelinesOf([]shellCommand{{program: f.program, args: stackDumpWords(text)}})
 }
 
 // stackDumpWord matches an argument as LLVM prints it after a crash: in quotes if it

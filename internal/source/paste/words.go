@@ -30,9 +30,9 @@ func (f *commandFinder) commands(text origin.Text) ([]shellCommand, error) {
 		case item.Kind != extract.Command:
 			err = fail(f.name, text.TrimLeft(origin.Blanks), report.Syntax, "this command cannot be read: "+item.Reason, f.unreadableHint())
 		case item.Text.String() == standIn:
-			commands = append([]shellCommand{{f.program, markSubstitutions(item.Args)}}, commands...)
+			commands = append([]shellCommand{{f.program, markSubstitutions(item.Args), item.HasStdin}}, commands...)
 		default:
-			commands = append(commands, shellCommand{item.Text.String(), markSubstitutions(item.Args)})
+			commands = append(commands, shellCommand{item.Text.String(), markSubstitutions(item.Args), item.HasStdin})
 		}
 	})
 	return commands, err

@@ -32,6 +32,17 @@ func TestStoredFile(t *testing.T) {
 	}
 }
 
+// TestStoredFileWithSources does the same for a tool whose catalog is imported.
+func TestStoredFileWithSources(t *testing.T) {
+	got, err := Load(filepath.Join("testdata", "format-1-sources.toml"))
+	want := Tool{Passes: []string{"my-fuse{depth}", "vendor-*"}, Import: Import{
+		TableGen: []string{"include"}, Sources: []string{"include", "lib"}, Include: []string{"third_party/include"}, Base: "mlir-21",
+	}}
+	if err != nil || !reflect.DeepEqual(got.Tools["my-opt"], want) {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+}
+
 var mistakes = map[string]string{
 	"format = 2\nnew = 1":                   "format 2",
 	"\nexcludes = []":                       "f:2:1: unknown key `excludes`; did you mean `exclude`?",

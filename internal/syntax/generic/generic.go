@@ -5,9 +5,10 @@ package generic
 import (
 	"iter"
 	"strings"
-
-	"github.com/pipeopt/pipeopt/internal/base/lazy"
 )
+
+// CastOp stands where a pass has converted a value, but not all that use it.
+const CastOp = "builtin.unrealized_conversion_cast"
 
 // Module is a whole text.
 type Module struct {
@@ -70,20 +71,6 @@ func (op *Op) Blocks() iter.Seq[*Block] {
 			}
 		}
 	}
-}
-
-var symbolName = lazy.Regexp(`\bsym_name = "((?:[^"\\]|\\.)*)"`)
-
-// Symbol returns the name that the operation defines, or "".
-func (op *Op) Symbol() string {
-	for _, text := range []string{op.Properties, op.Attributes} {
-		if strings.Contains(text, "sym_name") {
-			if match := symbolName().FindStringSubmatch(text); match != nil {
-				return match[1]
-			}
-		}
-	}
-	return ""
 }
 
 // Split cuts text at each separator that is outside brackets and strings, and trims the parts.

@@ -93,3 +93,31 @@ var origins = lazy.Regexp(`\A(?:(?:; ModuleID = |source_filename = ).*\n)+`)
 
 // WithoutOrigin leaves out the lines of LLVM IR that name the file which it came from.
 func WithoutOrigin(text string) string { return text[len(origins().FindString(text)):] }
+
+var reference = lazy.Regexp(`@(?:"([^"]*)"|([-\w$.]+))`)
+
+// References counts how often a text of either language mentions each symbol.
+func References(text string) map[string]int {
+	counts := map[string]int{}
+	for _, match := range reference().FindAllStringSubmatch(text, -1) {
+		counts[match[1]+match[2]]++
+	}
+	return counts
+}
+
+// Parts cuts a text as --split-input-file does: at each marker, wherever in a line that stands.
+// The tools take a marker before a 0 for a near miss.
+func Parts(text string) []string {
+	const marker = "// -----"
+	var parts []string
+	start := 0
+	for at := 0; ; {
+		next := strings.Index(text[at:], marker)
+		if next < 0 {
+			return append(parts, text[start:])
+		}
+		if at += next + len(marker); !strings.HasPrefix(text[at:], "0") {
+			parts, start = append(parts, text[start:at-len(marker)]), at
+		}
+	}
+}

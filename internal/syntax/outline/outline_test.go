@@ -2,7 +2,11 @@ package outline_test
 
 import (
 	"maps"
+	"os/exec"
+	"strings"
 	"testing"
+
+	"github.com/pipeopt/pipeopt/internal/tests/jobtest"
 
 	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/syntax/outline"
@@ -64,4 +68,17 @@ func FuzzFunctions(f *testing.F) {
 			t.Errorf("%q still has a number", once)
 		}
 	})
+}
+
+func TestPartsAreTheTools(t *testing.T) {
+	tool := jobtest.Tool(t, "mlir-opt-22")
+	for _, line := range []string{"// -----", "  // ----- // why", "module @c {} // -----", "// ----", "// -----0", "//-----"} {
+		ir := "module @a {}\n" + line + "\nmodule @b {}\n"
+		cmd := exec.Command(tool, "--split-input-file")
+		cmd.Stdin = strings.NewReader(ir)
+		out, err := cmd.Output()
+		if got, want := len(outline.Parts(ir)), 1+strings.Count(string(out), "\n// -----\n"); err != nil || got != want {
+			t.Errorf("%q: %d parts, and the tool has %d (%v)", line, got, want, err)
+		}
+	}
 }

@@ -25,7 +25,7 @@ func TestZeroValuesDoNotPanic(t *testing.T) {
 		&pipeline.Builder{}, &pipeline.Definition[options]{}, &pipeline.Registry{}, &pipeline.Pipeline{}, &pipeline.Step{},
 		&pipeline.Key{}, &pipeline.Option[int]{}, &pipeline.Option[*pipeline.Pipeline]{}, &pipeline.ListOption[options]{},
 		&catalog.Catalog{}, &config.Service[options]{}, &config.Request[options]{}, &config.LLVM{},
-		&run.Runner[int]{}, &run.Timer{}, &run.Flags{}, &run.Failure{}, &debug.Report{}, &diag.Error{},
+		&run.Runner[int]{}, &run.Timer{}, &run.Flags{}, &run.Failure{}, &debug.Traced{}, &diag.Error{},
 		(*pipeline.Builder)(nil), (*pipeline.Definition[options])(nil), (*pipeline.Registry)(nil), (*pipeline.Pipeline)(nil),
 		(*catalog.Catalog)(nil), (*config.Service[options])(nil), (*run.Runner[int])(nil),
 	} {

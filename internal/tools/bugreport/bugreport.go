@@ -50,13 +50,15 @@ type Failure struct {
 	Libraries       []string      // for the last command of each
 	Test            string        // a shell command that gets the output, or ""
 	Hangs           time.Duration // after which the pipe counts as hung, if that is the failure
-	EndsWell        bool          // the failure is only in what it prints
+	Addresses       string        // a pattern for what two results may differ in
+
+	ShowsIn func(script trial.Outcome) bool
 }
 
 // Saved says what became of a failure.
 type Saved struct {
 	Command   string
-	Confirmed bool // the script was run in a copy of the folder, and failed
+	Confirmed bool // the script was run in a copy of the folder, and showed the failure
 }
 
 // Save writes the folder. It makes no trial but a run of the script.
@@ -79,8 +81,7 @@ func (f *Folder) Save(ctx context.Context, failure Failure) (Saved, error) {
 	if err != nil && ctx.Err() == nil {
 		return Saved{}, err
 	}
-	status := outcome.Ending.Status
-	saved := Saved{command, err == nil && outcome.Ending.How != 0 && (!outcome.OK() || failure.EndsWell) && status != trial.Abstained.Status && status != trial.NotFound && status != trial.NotExecutable}
+	saved := Saved{command, err == nil && failure.ShowsIn(outcome)}
 	said := outcome.Messages
 	if failure.Reference != nil {
 		printed, _ := trial.Read(outcome.IR) // it is in memory

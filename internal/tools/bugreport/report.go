@@ -16,6 +16,9 @@ const mostShown = 32 << 10
 // folders matches those of an absolute path in a message.
 var folders = lazy.Regexp("(^|[\\s'\"`(=])/(?:[^\\s/'\"`:]+/)+")
 
+// locations matches the folders of a path in IR that only says where that came from.
+var locations = lazy.Regexp(`(?m)(")/(?:[^/"]+/)+([^/"]+":\d)|^(; ModuleID = '|source_filename = ")/(?:[^/'"]+/)+`)
+
 // reportOf returns Markdown to paste into a tracker.
 func reportOf(failure Failure, version, command, ir, said, extension string) string {
 	withoutPaths := func(text string) string { return folders().ReplaceAllString(text, "$1") }
@@ -27,7 +30,7 @@ func reportOf(failure Failure, version, command, ir, said, extension string) str
 	if len(ir) > mostShown {
 		b.WriteString("It is too large to paste, and must be attached.\n\n")
 	} else {
-		b.WriteString(fenced(map[string]string{".mlir": "mlir", ".ll": "llvm"}[extension], withoutPaths(printable.Text(ir))))
+		b.WriteString(fenced(map[string]string{".mlir": "mlir", ".ll": "llvm"}[extension], locations().ReplaceAllString(printable.Text(ir), "$1$2$3")))
 	}
 	if said = trial.Shorten(said); said != "" {
 		fmt.Fprintf(&b, "## Output\n\n%s", fenced("", withoutPaths(printable.Text(said))))

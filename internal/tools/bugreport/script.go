@@ -16,7 +16,6 @@ import (
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
-	"github.com/pipeopt/pipeopt/internal/tools/results"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
@@ -37,7 +36,7 @@ func (s *script) header() string {
 	if s.hasBin {
 		header += "PATH=$PWD/bin:$PATH # a link there that leads nowhere is passed over\n"
 	}
-	return header + "for program in " + job.Quote(s.programs...) + `; do
+	return header + "for program in " + job.QuoteForScript(s.programs...) + `; do
   command -v "$program" >/dev/null || { echo "$program is not installed" >&2; exit 125; }
 done
 `
@@ -49,10 +48,10 @@ func (s *script) body(f Failure) string {
 	}
 	line := s.pipe(f.Pipe)
 	if f.Test != "" {
-		line += " | " + job.Quote(job.Shell(s.localText(f.Test))...)
+		line += " | " + job.QuoteForScript(job.Shell(s.localText(f.Test))...)
 	}
 	if f.Hangs > 0 {
-		return fmt.Sprintf("timeout %d %s", int(math.Ceil(f.Hangs.Seconds())), job.Quote("sh", "-c", line))
+		return fmt.Sprintf("timeout %d %s", int(math.Ceil(f.Hangs.Seconds())), job.QuoteForScript("sh", "-c", line))
 	}
 	return line
 }
@@ -62,17 +61,26 @@ func (s *script) comparison(f Failure) string {
 	var lines []string
 	libraries := ""
 	if f.Libraries != nil {
-		runner := job.Quote(s.program(f.Pipe[len(f.Pipe)-1][0]))
-		lines = append(lines, `lib=${MLIR_LIB:-$(dirname "$(readlink -f "$(command -v `+runner+`)")")/../lib}`)
+		lines = append(lines, "lib=${MLIR_LIB:-"+s.libraryFolder(f.Pipe[len(f.Pipe)-1][0], f.Libraries[0])+"}")
 		for _, library := range f.Libraries {
-			libraries += ` --shared-libs="$lib"/` + job.Quote(filepath.Base(library))
+			libraries += ` --shared-libs="$lib"/` + job.QuoteForScript(filepath.Base(library))
 		}
 	}
 	for i, pipe := range [][][]string{f.Reference, f.Pipe} {
 		lines = append(lines, fmt.Sprintf(`%s=$({ %s%s; echo "status $?"; } | sed -E 's/%s/ADDRESS/g')`,
-			[]string{"without", "with"}[i], s.pipe(pipe), libraries, results.AddressPattern))
+			[]string{"without", "with"}[i], s.pipe(pipe), libraries, f.Addresses))
 	}
 	return strings.Join(append(lines, `printf 'Without the passes:\n%s\nWith the passes:\n%s\n' "$without" "$with"`, `[ "$without" = "$with" ]`), "\n")
+}
+
+// libraryFolder returns shell text for the folder of a library. That goes by the runner where it
+// can, so that it is right on other machines too.
+func (s *script) libraryFolder(runner, library string) string {
+	installed, _ := filepath.EvalSymlinks(runner) // it has been run
+	if !isSameFile(library, filepath.Join(filepath.Dir(installed), "..", "lib", filepath.Base(library))) {
+		return job.QuoteForScript(filepath.Dir(library))
+	}
+	return `$(dirname "$(readlink -f "$(command -v ` + job.QuoteForScript(s.program(runner)) + `)")")/../lib`
 }
 
 func (s *script) pipe(commands [][]string) string {
@@ -87,7 +95,7 @@ func (s *script) pipe(commands [][]string) string {
 		for i := 1; i < len(words); i++ {
 			words[i] = replacer.Replace(words[i])
 		}
-		lines = append(lines, job.Quote(words...))
+		lines = append(lines, job.QuoteForScript(words...))
 	}
 	return strings.Join(lines, " | ")
 }

@@ -120,8 +120,7 @@ func leadsToWorkingFolder(path string) bool {
 
 // covers reports whether the key decides what opening the path yields.
 func (a *audit) covers(path string) bool {
-	// Older releases ask terminfo whether a terminal has colours; TERM stands for that.
-	if matchesAny(harmless, path) || hasAnyPrefix(path, harmlessFolders...) || strings.Contains(path, "terminfo") {
+	if matchesAny(harmless, path) || hasAnyPrefix(path, harmlessFolders...) || isTerminfo(path) {
 		return true
 	}
 	info, err := os.Stat(path)
@@ -131,6 +130,20 @@ func (a *audit) covers(path string) bool {
 		return a.isLibrary(path) || slices.Contains(a.paths, path)
 	}
 	return a.tool.consistsOf(info) || a.namesInput(path, info)
+}
+
+// isTerminfo reports whether a path is a folder of terminals' descriptions, or that of TERM in one.
+// Older releases ask there whether a terminal has colours, and TERM stands for the answer.
+func isTerminfo(path string) bool {
+	folder := filepath.Clean(path)
+	if filepath.Base(folder) == os.Getenv("TERM") {
+		folder = filepath.Dir(filepath.Dir(folder))
+	}
+	if !filepath.IsAbs(folder) || strings.TrimPrefix(filepath.Base(folder), ".") != "terminfo" {
+		return false
+	}
+	info, err := os.Stat(folder)
+	return err != nil || info.IsDir()
 }
 
 // namesInput reports whether the path leads to an input, and by a way that the key

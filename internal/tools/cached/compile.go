@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 	"github.com/pipeopt/pipeopt/internal/tools/process"
 	"github.com/pipeopt/pipeopt/internal/tools/store"
 	"github.com/pipeopt/pipeopt/internal/tools/watch"
@@ -76,7 +77,7 @@ func (r *run) tapped(a *attempt) (process.Command, error) {
 }
 
 func (r *run) start(a *attempt, command process.Command) (err error) {
-	defer process.SurviveClosedPipes()()
+	defer signals.SurviveClosedPipes()()
 	defer a.stdout.finish()
 	defer a.stderr.finish()
 	start := func() {

@@ -5,13 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/tools/process"
+
 	"github.com/pipeopt/pipeopt/internal/base/content"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 )
 
 // variableParts covers the variables that LLVM and MLIR read, and those named after
 // the tool's project, as IREE_ is for iree-opt. The loader's are in the identity.
-// Values enter as digests, because key texts get printed.
+// Values enter as digests, because key texts get printed. The variables that trials set
+// are left out, since they change only a crash, which is never stored.
 func variableParts(programs ...string) []Part {
 	prefixes := []string{"LLVM_", "MLIR_"}
 	for _, program := range programs {
@@ -25,7 +28,7 @@ func variableParts(programs ...string) []Part {
 	var parts []Part
 	for _, setting := range os.Environ() {
 		name, value, _ := strings.Cut(setting, "=")
-		if (hasAnyPrefix(name, prefixes...) || slices.Contains(others, name)) && !startsUs(value) {
+		if (hasAnyPrefix(name, prefixes...) || slices.Contains(others, name)) && !startsUs(value) && !slices.Contains(process.NoBacktrace(), setting) {
 			parts = append(parts, part("variable "+name, digestOf([]byte(value))))
 		}
 	}

@@ -36,8 +36,3 @@ func (r result) differences(other result) []string {
 	}
 	return names
 }
-
-// The key leaves out what seldom shows in a result: how the passes and the program
-// were spelt, the output's path, the working folder, and where the streams lead. A
-// result in which one of these may show is stored under an exact name, which covers
-// them all. Any other is stored under the key's digest, and serves them all.

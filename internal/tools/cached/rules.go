@@ -62,7 +62,7 @@ type irFormat struct {
 
 var irFormats = map[model.LanguageName]irFormat{
 	model.MLIR: {
-		signs:       []string{`"snapshot-op-locations`, `"gpu-module-to-binary`, `"gpu-lower-to-`, `"transform-preload-library`},
+		signs:       transformSigns(),
 		quotesFiles: true,
 	},
 	model.LLVM: {
@@ -72,3 +72,12 @@ var irFormats = map[model.LanguageName]irFormat{
 }
 
 func (t *tool) ir() irFormat { return irFormats[t.family.Language()] }
+
+// transformSigns returns how a transform script names a pass that the rules refuse, or that reads a library.
+func transformSigns() []string {
+	signs := []string{`"transform-preload-library`}
+	for _, prefix := range cmdline.PassesWithEffects(cmdline.MLIROpt) {
+		signs = append(signs, `"`+prefix)
+	}
+	return signs
+}

@@ -29,29 +29,27 @@ type Link struct {
 
 // Try implements trial.Compiler.
 func (l Link) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (trial.Outcome, error) {
-	outcome, err := l.Job.Try(ctx, p, in)
-	return l.finish(ctx, outcome, err)
+	outcome, _, err := l.run(ctx, job.Run{Pipeline: &p, Input: in})
+	return outcome, err
 }
 
 // AsTyped implements trial.Controlled.
 func (l Link) AsTyped(ctx context.Context) (trial.Outcome, error) {
-	outcome, err := l.Job.AsTyped(ctx)
-	return l.finish(ctx, outcome, err)
+	outcome, _, err := l.run(ctx, job.Run{})
+	return outcome, err
 }
 
-// finish runs the tail on the tool's output.
-func (l Link) finish(ctx context.Context, outcome trial.Outcome, err error) (trial.Outcome, error) {
-	for _, command := range l.Tail {
-		if err != nil || !outcome.OK() {
-			break
-		}
-		before := outcome
+// run runs the tool and then the tail, of which it returns how many programs were started.
+func (l Link) run(ctx context.Context, r job.Run) (outcome trial.Outcome, started int, err error) {
+	outcome, err = l.Run(ctx, r)
+	for ; started < len(l.Tail) && err == nil && outcome.OK(); started++ {
+		command, before := l.Tail[started], outcome
 		outcome, err = l.Filter(ctx, before.IR, command)
 		before.Discard()
 		outcome.Elapsed += before.Elapsed
 		outcome.Ending.Who = printable.Quote(cmdline.BaseName(command[0]))
 	}
-	return outcome, err
+	return outcome, started, err
 }
 
 // Chain is a whole pipe. As a trial.Compiler, it takes the pipelines of its links side by
@@ -74,7 +72,7 @@ func Open(ctx context.Context, p Pipe, limit time.Duration, open Opener) (*Chain
 		return nil, nil
 	}
 	c := &Chain{head: p.Commands[:first], input: p.Input}
-	fed, err := c.runHead(ctx)
+	fed, err := c.runHead(ctx, limit)
 	for i := first; err == nil && i < len(p.Commands); {
 		link := Link{}
 		if link.Job, err = openFed(ctx, open, p.Commands[i], fed); err != nil {
@@ -83,9 +81,13 @@ func Open(ctx context.Context, p Pipe, limit time.Duration, open Opener) (*Chain
 		for i++; i < len(p.Commands) && !runsPasses(p.Commands[i]); i++ {
 			link.Tail = append(link.Tail, p.Commands[i])
 		}
-		c.Links = append(c.Links, link)
-		if c.Failure, err = trial.Within(ctx, limit, link.AsTyped); !c.Failure.OK() {
-			c.trimTail()
+		link.Guard(p.possiblePaths()...)
+		c.Failure, err = trial.Within(ctx, limit, func(ctx context.Context) (trial.Outcome, error) {
+			outcome, started, err := link.run(ctx, job.Run{})
+			link.Tail = link.Tail[:started]
+			return outcome, err
+		})
+		if c.Links = append(c.Links, link); !c.Failure.OK() {
 			break
 		}
 		fed = c.Failure.IR
@@ -113,7 +115,12 @@ func OpenOne(ctx context.Context, text string, open Opener) (*job.Job, error) {
 	return openFed(ctx, open, pipes[0].Commands[0], fed)
 }
 
-func runsPasses(command []string) bool { return cmdline.FamilyOf(command[0]).RunsPasses() }
+// runsPasses goes by a program's name or, for any other name, by --pass-pipeline.
+func runsPasses(command []string) bool {
+	family := cmdline.FamilyOf(command[0])
+	_, hasText := cmdline.Tool{Family: family}.Read(command[0], command[1:]).Last(cmdline.Pipeline)
+	return family.RunsPasses() || family == cmdline.Other && hasText
+}
 
 func openFed(ctx context.Context, open Opener, command []string, fed trial.IR) (*job.Job, error) {
 	if fed == nil {
@@ -128,7 +135,7 @@ func openFed(ctx context.Context, open Opener, command []string, fed trial.IR) (
 }
 
 // runHead returns what feeds the first link, or nil.
-func (c *Chain) runHead(ctx context.Context) (fed trial.IR, err error) {
+func (c *Chain) runHead(ctx context.Context, limit time.Duration) (fed trial.IR, err error) {
 	if c.input != "" {
 		fed = trial.File(c.input)
 	}
@@ -137,7 +144,9 @@ func (c *Chain) runHead(ctx context.Context) (fed trial.IR, err error) {
 		if err != nil {
 			return nil, err
 		}
-		outcome, err := j.Filter(ctx, cmp.Or[trial.IR](fed, trial.Text("")), command)
+		outcome, err := trial.Within(ctx, limit, func(ctx context.Context) (trial.Outcome, error) {
+			return j.Filter(ctx, cmp.Or[trial.IR](fed, trial.Text("")), command)
+		})
 		j.Close()
 		if err != nil || !outcome.OK() {
 			return nil, cmp.Or(err, trial.Refuse("run "+printable.Quote(command[0])+", before any pass", outcome))
@@ -145,15 +154,6 @@ func (c *Chain) runHead(ctx context.Context) (fed trial.IR, err error) {
 		fed = outcome.IR
 	}
 	return fed, nil
-}
-
-// trimTail leaves out the programs of the last link that its failure keeps from running.
-func (c *Chain) trimTail() {
-	last := &c.Links[len(c.Links)-1]
-	failed := slices.IndexFunc(last.Tail, func(command []string) bool {
-		return printable.Quote(cmdline.BaseName(command[0])) == c.Failure.Ending.Who
-	})
-	last.Tail = last.Tail[:failed+1]
 }
 
 // Close removes the scratch folders. The chain may be nil.
@@ -210,7 +210,7 @@ func (c *Chain) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (tria
 
 // Run runs parts one after another. The outcome of none is the input.
 func Run(ctx context.Context, parts []Part, in trial.IR) (outcome trial.Outcome, err error) {
-	outcome = trial.Outcome{IR: in, Ending: trial.Ending{How: trial.Succeeded}}
+	outcome = trial.Outcome{IR: in, Ending: trial.Success}
 	for i := 0; i < len(parts) && err == nil && outcome.OK(); i++ {
 		before := outcome
 		outcome, err = parts[i].Try(ctx, parts[i].Passes, before.IR)

@@ -17,6 +17,7 @@ type Pipe struct {
 	Input    string // the file that is redirected to the first, or ""
 	Cut      string // why further commands are left out, or ""
 
+	test   string // the path of the lit test that it stands in, or ""
 	output string // the file that the last one writes
 }
 
@@ -37,7 +38,20 @@ func InTest(path string, substitutions map[string]string) ([]Pipe, error) {
 	var c collector
 	paths := extract.LitPaths(path)
 	err = extract.Scan(file, substitutions, func(item extract.Item) { c.add(item, paths) })
+	for i := range c.pipes {
+		c.pipes[i].test = path
+	}
 	return c.pipes, err
+}
+
+// possiblePaths returns each text that could name a file which the pipe comes from or reads.
+func (p Pipe) possiblePaths() []string {
+	paths := []string{p.test, p.Input}
+	for _, command := range p.Commands {
+		paths = append(paths, command...)
+		paths = append(paths, cmdline.Tool{Family: cmdline.FamilyOf(command[0])}.Read(command[0], command[1:]).PossiblePaths()...)
+	}
+	return paths
 }
 
 type collector struct {

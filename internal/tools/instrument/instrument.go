@@ -7,7 +7,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/syntax/outline"
+
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
@@ -18,7 +19,13 @@ import (
 // trial that the job's tool allows.
 func Compiler(ctx context.Context, j *job.Job) (trial.Compiler, error) {
 	if j.Family() == cmdline.Opt {
-		return opt{plain{job: j, partFlags: unprinted[j.Pipeline.String()]}}, nil
+		var flags []string
+		for _, step := range j.Pipeline.Steps() {
+			if flags == nil {
+				flags = unprinted[step.Pass.Head()]
+			}
+		}
+		return opt{plain{job: j, partFlags: flags}}, nil
 	}
 	if j.Has("split-input-file") {
 		if err := refuseSplit(j.Input()); err != nil {
@@ -32,13 +39,11 @@ func Compiler(ctx context.Context, j *job.Job) (trial.Compiler, error) {
 // Surveyor returns a compiler for a tool of MLIR that can only make plain trials and surveys.
 func Surveyor(j *job.Job) trial.Compiler { return &mlirOpt{plain: plain{job: j}, help: &job.Help{}} }
 
-var splitMarker = lazy.Regexp(`// -----([^-]|$)`)
-
 func refuseSplit(input trial.IR) error {
 	split := false
-	err := eachLine(input, func(line string) { split = split || splitMarker().MatchString(line) })
+	err := eachLine(input, func(line string) { split = split || len(outline.Parts(line)) > 1 })
 	if split {
-		return errors.New("--split-input-file makes several runs of this input, and a trace is of one; put the part to trace in a file of its own")
+		return errors.New("--split-input-file makes several runs of this input, and only one can be followed; put the part that matters in a file of its own")
 	}
 	return err
 }

@@ -172,13 +172,14 @@ func (l *changeLog) stages(p passtree.Pipeline, done int, usages map[row]trial.U
 	}
 	input.Ops, input.Watched.Prefix = maps.Clone(a.ops), p.First(0)
 	stages := []trial.Stage{input}
-	for n := range min(done+1, len(p.Steps())) {
+	steps := p.Steps()
+	for n := range min(done+1, len(steps)) {
 		prefix := p.First(n + 1)
 		for i, name := range impliedPasses {
-			if at := (row{2 * n, name}); l.changed[at] {
+			if at := (row{2 * n, name}); l.changed[at] && levelOf(steps[n]) == "loop" {
 				stage, with := a.stage(at), p.With(withImplied(prefix.Nodes, impliedPasses[:i+1])...)
-				steps := with.Steps()
-				stage.Usage, stage.Watched.Prefix, stage.Watched.Implied = usages[at], with, &steps[len(steps)-1]
+				upToIt := with.Steps()
+				stage.Usage, stage.Watched.Prefix, stage.Watched.Implied = usages[at], with, &upToIt[len(upToIt)-1]
 				stages = append(stages, stage)
 			}
 		}

@@ -59,6 +59,7 @@ func FuzzChangeLog(f *testing.F) {
 	f.Add("*** IR Dump At Start ***\n; ModuleID = 'a'\n; Function Attrs: optnone\ndefine void @f() {\n  ret void\n}\n" + high + next + next + high +
 		"*** IR Dump After DCEPass on f ***\ndefine void @f() {\n  unreachable\n}\n" + next + "*** IR Pass LICMPass invalidated ***\n" +
 		"*** IR Dump After NoOpModulePass on [module] ***\n" + high + next + high + next + "*** IR Dump After LCSSAPass on f ***\n; ModuleID = 'a'\n")
+	f.Add("*** IR Dump At Start ***\n; ModuleID = 'a'\n*** IR Dump After DCEPass on f ***\n") // a change before the first mark
 	p := passtree.Pipeline{Nodes: []passtree.Node{{Name: "function", Anchor: true, Children: []passtree.Node{
 		{Name: "dce"}, {Name: "loop", Anchor: true, Children: []passtree.Node{{Name: "licm"}}},
 	}}}}

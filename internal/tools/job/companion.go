@@ -59,7 +59,10 @@ func (j *Job) RunCompanion(ctx context.Context, in trial.IR, command ...string) 
 
 // RunCompanionWith is RunCompanion with further variables in the environment.
 func (j *Job) RunCompanionWith(ctx context.Context, env []string, in trial.IR, command ...string) (trial.Outcome, error) {
-	c := j.Scratch.Confine(process.Command{Path: command[0], Args: command[1:], Env: append(process.NoBacktrace(), env...), MaxOutput: maxPipedInput})
+	if !j.options.Backtrace {
+		env = append(process.NoBacktrace(), env...)
+	}
+	c := j.Scratch.Confine(process.Command{Path: command[0], Args: command[1:], Env: env, MaxOutput: maxPipedInput})
 	return filter(ctx, j.runWithRoom, c, in)
 }
 

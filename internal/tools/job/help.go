@@ -56,10 +56,11 @@ func (j *Job) Help(ctx context.Context) (*Help, error) {
 	return j.help, nil
 }
 
-// Dialects returns those that an MLIR tool has, or nil if it does not say.
-func (j *Job) Dialects(ctx context.Context) []string {
-	outcome, _ := j.Run(ctx, Run{Flags: []string{"--show-dialects"}, Timeout: askTimeout}) // it then prints nothing
-	printed, _ := trial.Read(outcome.IR)
-	_, list, _ := strings.Cut(string(printed), "Available Dialects:")
-	return strings.Fields(strings.ReplaceAll(list, ",", " "))
+// Dialects returns those that an MLIR tool lists.
+func (h *Help) Dialects() []string { return probe.DialectsOf(h.text) }
+
+// Version returns the tool's as a catalog has it, or "".
+func (j *Job) Version(ctx context.Context) string {
+	result, _ := j.launch(ctx, process.Command{Path: j.path, Args: []string{"--version"}, Timeout: askTimeout}) // it then prints nothing
+	return probe.VersionOf(string(result.Stdout))
 }

@@ -4,17 +4,14 @@
 package job
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
@@ -34,8 +31,9 @@ type Job struct {
 	kind     kind                   // of the program
 	command  *cmdline.Invocation    // without flags that write files
 	input    trial.File
-	log      trial.File // the input is cut out of this, if it is not empty
-	piped    bool       // the tool gets the input on standard input
+	log      trial.File    // the input is cut out of this, if it is not empty
+	piped    bool          // the tool gets the input on standard input
+	guarded  []os.FileInfo // the files that the user's command reads
 	help     *Help
 	dumped   *passtree.Pipeline // what the tool says of Pipeline, if it has been asked
 
@@ -143,14 +141,4 @@ func (j *Job) SteadyHint() string { return j.kind.steadyHint }
 // NewFile returns a path in the scratch folder that no other call returns.
 func (j *Job) NewFile() string {
 	return j.Scratch.Path(fmt.Sprint("file-", j.files.Add(1), j.Extension()))
-}
-
-// Protect returns an error if writing to path would overwrite the input.
-func (j *Job) Protect(path string) error {
-	input, inputErr := os.Stat(cmp.Or(j.log, j.input).Path())
-	target, targetErr := os.Stat(path)
-	if inputErr == nil && targetErr == nil && os.SameFile(input, target) {
-		return fmt.Errorf("%s is the command's input, and would be overwritten", printable.Quote(filepath.Clean(path)))
-	}
-	return nil
 }

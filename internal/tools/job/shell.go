@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/lazy"
-
 	shell "mvdan.cc/sh/v3/syntax"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
@@ -30,14 +28,6 @@ func (j *Job) Words(p *passtree.Pipeline, input trial.File) []string {
 
 // NamesInput reports whether the command names its input, and does not have it piped in.
 func (j *Job) NamesInput() bool { return !j.piped }
-
-// Version returns the line of the tool's --version that has its release, or "".
-func (j *Job) Version(ctx context.Context) string {
-	result, _ := j.launch(ctx, process.Command{Path: j.path, Args: []string{"--version"}, Timeout: askTimeout}) // it then prints nothing
-	return strings.TrimSpace(versionLine().FindString(string(result.Stdout)))
-}
-
-var versionLine = lazy.Regexp(`(?im)^.*version.*$`)
 
 // Shell returns the words that have the system's shell run a command.
 func Shell(command string) []string {
@@ -73,22 +63,27 @@ func (j *Job) runUndiverted(ctx context.Context, c process.Command, in trial.IR)
 	return filter(ctx, j.runWithRoom, c, in)
 }
 
-// Quote joins words for a shell.
-func Quote(words ...string) string {
+// Quote joins words into one line for bash, zsh and their like.
+func Quote(words ...string) string { return quoteFor(shell.LangBash, words) }
+
+// QuoteForScript joins words for any sh. A line break in a word stays one, as sh lacks $'...'.
+func QuoteForScript(words ...string) string { return quoteFor(shell.LangPOSIX, words) }
+
+func quoteFor(language shell.LangVariant, words []string) string {
+	quote := func(word string) string {
+		if quoted, err := shell.Quote(word, language); err == nil {
+			return quoted
+		}
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" // it has a control character
+	}
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		flag, isFlag := cmdline.SplitFlag(word)
 		if isFlag && flag.HasValue { // as people write it: only the value in quotes
-			quoted[i] = quoteWord(word[:flag.ValueOffset-1]) + "=" + quoteWord(flag.Value)
+			quoted[i] = quote(word[:flag.ValueOffset-1]) + "=" + quote(flag.Value)
 		} else {
-			quoted[i] = quoteWord(word)
+			quoted[i] = quote(word)
 		}
 	}
 	return strings.Join(quoted, " ")
-}
-
-func quoteWord(word string) string {
-	// This fails only for a NUL byte, which no argument can hold.
-	quoted, _ := shell.Quote(word, shell.LangBash)
-	return quoted
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/pipeopt/pipeopt/internal/base/parallel"
+	"github.com/pipeopt/pipeopt/internal/syntax/generic"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
@@ -107,9 +108,9 @@ func (tr *trials) needsUnfolded(pass string) bool {
 		switch {
 		case pass == canonicalize:
 			return true
-		case op == CastOp && pass == reconcile:
+		case op == generic.CastOp && pass == reconcile:
 			return true
-		case op != CastOp && tr.folded[op] == 0 && SoundsLikeLowering(pass):
+		case op != generic.CastOp && tr.folded[op] == 0 && SoundsLikeLowering(pass):
 			return true
 		}
 	}

@@ -10,14 +10,10 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
-
-// CastOp stands where a pass has converted a value, but not all that use it.
-const CastOp = "builtin.unrealized_conversion_cast"
 
 // Outside returns the operations that are not in the wanted dialects. A module is
 // in every dialect.
@@ -75,18 +71,6 @@ type Pass struct {
 
 var errOnlyMLIR = errors.New("only MLIR has dialects to lower, so this needs a tool that is built on mlir-opt")
 
-// Without a limit of the user's, a trial may take this many times as long as reading
-// the input, but no less than minTrialTimeout.
-const (
-	trialTimeoutFactor = 100
-	minTrialTimeout    = 20 * time.Second
-)
-
-// TrialLimit returns the time for a trial of passes that the user did not choose.
-func TrialLimit(c trial.Case, usual time.Duration) time.Duration {
-	return cmp.Or(c.Limit, max(trialTimeoutFactor*usual, minTrialTimeout))
-}
-
 type search struct {
 	Config
 	subject  trial.Case
@@ -123,7 +107,7 @@ func Search(ctx context.Context, c trial.Case, config Config) (*Result, error) {
 		return nil, trial.Refuse("read the input and run no pass", outcome)
 	}
 	s.input, s.best = input, way{start: input}
-	s.subject.Limit = TrialLimit(c, outcome.Elapsed)
+	s.subject.Limit = cmp.Or(c.Limit, trial.LimitAfterReading(outcome.Elapsed))
 
 	if err = s.find(ctx); s.settled != nil {
 		return s.settled, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pipeopt/pipeopt/internal/syntax/generic"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
@@ -24,10 +25,10 @@ func (e effect) lowers(op string, before trial.Counts) bool {
 	switch {
 	case e.ops[op] >= before[op]:
 		return false
-	case e.ops[op] != e.folded[op] || name == canonicalize || name == reconcile && op == CastOp:
+	case e.ops[op] != e.folded[op] || name == canonicalize || name == reconcile && op == generic.CastOp:
 		return true
 	}
-	return op != CastOp && e.ops[op] == 0 && len(e.ops.Beyond(e.folded)) > 0
+	return op != generic.CastOp && e.ops[op] == 0 && len(e.ops.Beyond(e.folded)) > 0
 }
 
 // route is what a pass puts in the place of an operation, from best to worst.
@@ -53,7 +54,7 @@ func leadsElsewhere(dialect string) bool {
 
 func routeOf(op string, before, after trial.Counts, to []string) route {
 	came := after.Beyond(before)
-	delete(came, CastOp)
+	delete(came, generic.CastOp)
 	foreign := Outside(came, to).ByDialect()
 	present := before.ByDialect()
 	for dialect := range foreign {
@@ -66,7 +67,7 @@ func routeOf(op string, before, after trial.Counts, to []string) route {
 		return sameDialect
 	case len(foreign) > 0:
 		return onTheWay
-	case len(came) > 0 || op == CastOp:
+	case len(came) > 0 || op == generic.CastOp:
 		return toTarget
 	}
 	return toNothing

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/parallel"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/syntax/generic"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
@@ -134,7 +136,7 @@ func (s *search) resultOf(ctx context.Context, moves []move) (*Result, error) {
 
 // unfinished returns the furthest way as it was seen step by step, and makes no further trial.
 func (s *search) unfinished() *Result {
-	r := &Result{Left: s.best.end().left}
+	r := &Result{Left: s.best.end().left, Dropped: s.dropped(s.best.moves)}
 	r.Pipeline, _ = s.pipelineOf(s.best.moves) // they have been run, so their scripts are saved
 	if len(r.Left) == 0 {
 		r.Problem = "it was not seen to work as one pipeline, and to pass its checks"
@@ -153,7 +155,6 @@ const yourOwn = "is your own"
 
 // explain says what each pass of a result is there for, and which of the user's it lacks.
 func (s *search) explain(ctx context.Context, r *Result, moves []move) (err error) {
-	own := s.subject.Pipeline.Steps()
 	at := s.input
 	for _, m := range moves {
 		if steps, _ := s.stepsOf(m); len(steps) > 1 { // the result has been run, so its script is saved
@@ -170,15 +171,23 @@ func (s *search) explain(ctx context.Context, r *Result, moves []move) (err erro
 			}
 			pass.Why, at = purposeOf(m.rule, at, next), next
 		} else {
-			if i := slices.IndexFunc(own, func(step passtree.Step) bool { return step.String() == m.step.String() }); i >= 0 {
-				own = slices.Delete(own, i, i+1)
-			}
 			at = m.to
 		}
 		r.Passes = append(r.Passes, pass)
 	}
-	r.Dropped = own
+	r.Dropped = s.dropped(moves)
 	return nil
+}
+
+// dropped returns those of the user's passes that the moves lack.
+func (s *search) dropped(moves []move) []passtree.Step {
+	own := s.subject.Pipeline.Steps()
+	for _, m := range moves {
+		if i := slices.IndexFunc(own, func(step passtree.Step) bool { return m.rule == nil && step.String() == m.step.String() }); i >= 0 {
+			own = slices.Delete(own, i, i+1)
+		}
+	}
+	return own
 }
 
 // purposeOf says what an added pass did between two states, either of which may be unknown.
@@ -199,10 +208,8 @@ func purposeOf(r *rule, before, after *state) string {
 		return "takes apart " + strings.Join(slices.DeleteFunc(before.left.LargestFirst(), func(op string) bool { return !r.names(op) }), ", ")
 	case len(went) == 0:
 		return "prepares for the passes after it"
-	case len(went) > shown:
-		return fmt.Sprintf("lowers %s and %d more", strings.Join(went[:shown], ", "), len(went)-shown)
-	case went[0] == CastOp:
+	case went[0] == generic.CastOp && len(went) <= shown:
 		return "removes the casts between converted operations"
 	}
-	return "lowers " + strings.Join(went, ", ")
+	return "lowers " + printable.Some(went, shown)
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pipeopt/pipeopt/internal/syntax/generic"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
@@ -61,8 +62,8 @@ func movesOf(own []passtree.Step) []move {
 func isFurther(a, b way) bool {
 	measure := func(w way) []int {
 		left := maps.Clone(w.end().left)
-		delete(left, CastOp)
-		return []int{len(left), left.Total(), w.end().left[CastOp]}
+		delete(left, generic.CastOp)
+		return []int{len(left), left.Total(), w.end().left[generic.CastOp]}
 	}
 	return slices.Compare(measure(a), measure(b)) < 0
 }

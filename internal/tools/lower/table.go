@@ -1,5 +1,7 @@
 package lower
 
+import "github.com/pipeopt/pipeopt/internal/syntax/generic"
+
 // This file is what is known of upstream's passes. A test holds it to releases 19 and 22.
 
 // rule says when a pass is worth running.
@@ -125,7 +127,7 @@ var upstreamRules = []rule{
 	{pass: "convert-ub-to-llvm", lowers: "ub.*", to: "llvm"},
 	{pass: "convert-func-to-llvm", lowers: "func.*", to: "llvm"},
 	{pass: "convert-cf-to-llvm", lowers: "cf.*", to: "llvm"},
-	{pass: reconcile, lowers: CastOp},
+	{pass: reconcile, lowers: generic.CastOp},
 	{pass: canonicalize, lowers: anyOp},
 }
 

@@ -38,7 +38,10 @@ func Libraries(j *job.Job) []Library {
 		file := name + ".so.6"
 		add(name, "/usr/lib/*-linux-gnu*/"+file, "/lib/*-linux-gnu*/"+file, "/usr/lib64/"+file, "/usr/lib/"+file)
 	}
-	translate := filepath.Dir(filepath.Dir(j.Companion("mlir-translate")))
+	translate := j.Installation()
+	if program, err := filepath.EvalSymlinks(j.Companion("mlir-translate")); err == nil && filepath.IsAbs(program) {
+		translate = filepath.Dir(filepath.Dir(program))
+	}
 	for _, name := range runtimeLibraries {
 		file := name + ".so*"
 		add(name, filepath.Join(j.Installation(), "lib", file), filepath.Join(translate, "lib", file), "/usr/lib/llvm-*/lib/"+file)

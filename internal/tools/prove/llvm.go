@@ -3,29 +3,37 @@ package prove
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pipeopt/pipeopt/internal/syntax/generic"
+	"github.com/pipeopt/pipeopt/internal/syntax/outline"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/tools/lower"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
-var (
-	symbolName   = lazy.Regexp(`sym_name = "([^"\\]+)"`)
-	functionName = lazy.Regexp(`(?m)^\s*"llvm\.func"\(.*sym_name = "([^"\\]+)"`)
-	declaration  = lazy.Regexp(`(?m)^declare .*?@"?([^"(]+)"?\(`)
-	mention      = lazy.Regexp(`@(?:"([^"]+)"|([-\w$.]+))`)
-)
+var declaration = lazy.Regexp(`(?m)^declare .*?@"?([^"(]+)"?\(`)
 
-// namesIn counts what the groups of a pattern match.
-func namesIn(text string, pattern *regexp.Regexp) map[string]int {
-	names := map[string]int{}
-	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-		names[strings.Join(match[1:], "")]++
+// symbolsIn returns the operation that defines each name in IR of the generic form.
+func symbolsIn(ir trial.IR) (map[string]string, error) {
+	text, err := trial.Read(ir)
+	if err != nil {
+		return nil, err
 	}
-	return names
+	module, err := generic.Parse(string(text))
+	if err != nil {
+		return nil, err
+	}
+	symbols := map[string]string{}
+	for op := range generic.Walk(module.Ops) {
+		// LLVM spells the escapes in a name otherwise.
+		if name := op.Symbol(); name != "" && !strings.Contains(name, `\`) {
+			symbols[name] = op.Name
+		}
+	}
+	return symbols, nil
 }
 
 func (p *prover) toLLVM(ctx context.Context, input, result trial.IR) (lower.Proof, error) {
@@ -34,26 +42,32 @@ func (p *prover) toLLVM(ctx context.Context, input, result trial.IR) (lower.Proo
 	if err != nil || proof.Problem != "" {
 		return proof, err
 	}
-	before, err := trial.Read(input)
+	before, err := symbolsIn(input)
 	if err != nil {
 		return proof, err
 	}
-	after, err := trial.Read(result)
+	after, err := symbolsIn(result)
 	if err != nil {
 		return proof, err
 	}
-	mentions := namesIn(translated, mention())
-	for _, name := range slices.Sorted(maps.Keys(namesIn(string(after), functionName()))) {
-		if mentions[name] == 0 {
+	mentions := outline.References(translated)
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if after[name] == "llvm.func" && mentions[name] == 0 {
 			return lower.Proof{Problem: "mlir-translate leaves out the function `" + name + "`, as it does those of a nested module"}, nil
 		}
 	}
-	called := slices.DeleteFunc(slices.Sorted(maps.Keys(namesIn(translated, declaration()))), func(name string) bool { return mentions[name] < 2 })
-	return p.link(proof, called, namesIn(string(before), symbolName())), nil
+	var called []string
+	for _, match := range declaration().FindAllStringSubmatch(translated, -1) {
+		if mentions[match[1]] > 1 {
+			called = append(called, match[1])
+		}
+	}
+	slices.Sort(called)
+	return p.link(proof, called, before), nil
 }
 
 // link finds a home for each function that is called and not defined.
-func (p *prover) link(proof lower.Proof, called []string, inInput map[string]int) lower.Proof {
+func (p *prover) link(proof lower.Proof, called []string, inInput map[string]string) lower.Proof {
 	var needs, declared, missing []string
 	for _, name := range called {
 		intrinsic, isIntrinsic := strings.CutPrefix(name, "llvm.")
@@ -65,7 +79,7 @@ func (p *prover) link(proof lower.Proof, called []string, inInput map[string]int
 		case at >= 0:
 			needs = append(needs, p.libraries()[at].Name)
 		case isIntrinsic:
-		case inInput[name] > 0 || inInput[strings.TrimPrefix(name, "_mlir_ciface_")] > 0:
+		case inInput[name] != "" || inInput[strings.TrimPrefix(name, "_mlir_ciface_")] != "":
 			declared = append(declared, name)
 		default:
 			missing = append(missing, name)

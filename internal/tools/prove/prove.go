@@ -58,12 +58,10 @@ func (p *prover) translated(ctx context.Context, ir trial.IR, flag, further stri
 
 // firstError returns the first error of a failure, without its place.
 func firstError(o trial.Outcome) string {
-	_, rest, found := strings.Cut(o.Messages, "error: ")
-	if !found {
-		return "it " + o.Ending.String()
+	if complaints := trial.Complaints(o.Messages); complaints != nil {
+		return trial.Shorten(complaints[0])
 	}
-	line, _, _ := strings.Cut(trial.Shorten(rest), "\n")
-	return line
+	return "it " + o.Ending.String()
 }
 
 // cppHeaders are those that EmitC's output takes for granted.

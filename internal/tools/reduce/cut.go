@@ -36,7 +36,7 @@ func (result *Result) Cut(ctx context.Context, keep func(trial.IR) (trial.IR, er
 		if rest.Input, err = keep(ir); err != nil {
 			return 0, err
 		}
-		o, err := r.observe(ctx, rest.Try)
+		o, err := r.observe(ctx, rest, trial.Case.Try)
 		if err != nil || r.compare(o) == bad {
 			return cut, err
 		}

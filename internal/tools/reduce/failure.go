@@ -1,10 +1,9 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
@@ -31,16 +30,16 @@ func (o outcome) testCannotStart() bool {
 }
 
 // observe makes a trial, and runs the test if there is one.
-func (r *reducer) observe(ctx context.Context, try func(context.Context) (trial.Outcome, error)) (outcome, error) {
-	last, err := try(ctx)
+func (r *reducer) observe(ctx context.Context, c trial.Case, try func(trial.Case, context.Context) (trial.Outcome, error)) (outcome, error) {
+	last, err := try(c, ctx)
 	defer last.Discard()
 	if err != nil {
 		return outcome{}, err
 	}
-	o := outcome{tool: last.Ending, complaints: complaintsOf(last.Messages), elapsed: last.Elapsed}
+	o := outcome{tool: last.Ending, complaints: trial.Complaints(last.Messages), elapsed: last.Elapsed}
 	if r.Test != nil && last.OK() {
 		output := last.IR
-		last, err = trial.Within(ctx, r.subject.Limit, func(ctx context.Context) (trial.Outcome, error) { return r.Test(ctx, output) })
+		last, err = trial.Within(ctx, r.subject.Limit, func(ctx context.Context) (trial.Outcome, error) { return r.Test(ctx, c.Input, output) })
 		if err != nil {
 			return outcome{}, err
 		}
@@ -100,7 +99,7 @@ func (r *reducer) sameFailure(o outcome) bool {
 		return first.tool.How == trial.Crashed || len(o.complaints) == 0
 	}
 	// Threads can change the order of errors.
-	return slices.Contains(o.complaints, first.complaints[0])
+	return repeats(o.complaints, first.complaints[0])
 }
 
 // describe returns a sentence on the first failure, without its full stop.
@@ -117,24 +116,41 @@ func (r *reducer) describe() string {
 	return first.tool.Sentence()
 }
 
-var (
-	// What ends the process, whatever was said before.
-	fatalError = lazy.Regexp(`(?m)(LLVM ERROR: .*|Assertion .*failed.*|UNREACHABLE executed.*|AddressSanitizer: [a-zA-Z-]+)`)
-	// A diagnostic can quote another. The greedy start skips the places of both.
-	diagnostic = lazy.Regexp(`(?m)^(?:.*[: ])?error: (.*)`)
-	// opt says that it cannot read a pipeline or an input after its own name alone.
-	afterProgram = lazy.Regexp(`(?m)^\S*opt\S*: (.*)`)
-	// What differs between runs, or with the passes that came before.
-	incidental = lazy.Regexp(`0x[0-9a-fA-F]+|%[\w.]+|\^bb\d+`)
+// incidental matches what differs between runs, or with the passes that came before.
+var incidental = lazy.Regexp(`0x[0-9a-fA-F]+|%[\w.]+|\^bb\d+`)
+
+// repeats reports whether one of the complaints is another one, but for what is incidental.
+func repeats(complaints []string, other string) bool {
+	essence := func(complaint string) string { return incidental().ReplaceAllString(complaint, "_") }
+	return slices.ContainsFunc(complaints, func(complaint string) bool { return essence(complaint) == essence(other) })
+}
+
+// The statuses by which a shell reports a signal start above the first, and timeout(1) ends with the second.
+const (
+	signalStatuses = 128
+	timeoutStatus  = 124
 )
 
-// complaintsOf returns the errors in a tool's messages, the most telling first.
-func complaintsOf(messages string) []string {
-	var complaints []string
-	for _, pattern := range []*regexp.Regexp{fatalError(), diagnostic(), afterProgram()} {
-		for _, match := range pattern.FindAllStringSubmatch(messages, -1) {
-			complaints = append(complaints, incidental().ReplaceAllString(strings.TrimSpace(match[1]), "_"))
-		}
+// ShowsIn reports whether the failure shows in the outcome of a shell script that runs the
+// tool and then any test, under timeout(1) if the failure is a hang.
+func (result *Result) ShowsIn(script trial.Outcome) bool {
+	r := result.reducer
+	want, got := r.first.tool, script.Ending
+	if r.Test != nil {
+		want = r.first.test
 	}
-	return complaints
+	matched, err := r.matches(script)
+	switch {
+	case err != nil || r.Match != nil && !matched:
+		return false
+	case r.Match != nil && r.Test == nil:
+		return true
+	case want.How == trial.Hung:
+		return got.Status == timeoutStatus
+	case r.Test == nil && len(r.first.complaints) > 0 && !repeats(trial.Complaints(script.Messages), r.first.complaints[0]):
+		return false
+	case want.How == trial.Crashed:
+		return got.How == trial.Crashed || got.Status > signalStatuses
+	}
+	return got.How == trial.Failed && got.Status == cmp.Or(want.Status, 1) // a wrong result has no status of its own
 }

@@ -20,14 +20,15 @@ import (
 // Config says what counts as the failure. By default it is that the tool ends in the
 // same way, and with the same first error.
 type Config struct {
-	// Test, if not nil, judges the tool's output. It fails for one that is bad.
-	Test    func(ctx context.Context, output trial.IR) (trial.Outcome, error)
+	// Test, if not nil, judges the tool's output for an input. It fails for one that is bad.
+	Test    func(ctx context.Context, input, output trial.IR) (trial.Outcome, error)
 	Match   *regexp.Regexp // must match what the tool prints or, with a Test, what that prints
 	Workers int            // 0 for one on each processor
 
 	// Simplify, if not nil, returns further pipelines that are a little smaller than one.
 	Simplify func(passtree.Pipeline) []passtree.Pipeline
 
+	Noun       string           // for what is reduced, in errors; "the command" if it is empty
 	SteadyHint string           // what may make the tool do the same each time
 	Progress   func(passes int) // with the length of the best pipeline so far
 }
@@ -69,6 +70,7 @@ type reducer struct {
 func Reduce(ctx context.Context, c trial.Case, config Config) (*Result, error) {
 	r := &reducer{Config: config, subject: c}
 	r.Workers = cmp.Or(r.Workers, runtime.GOMAXPROCS(0))
+	r.Noun = cmp.Or(r.Noun, "the command")
 	r.progress(c.Pipeline)
 	if err := r.establish(ctx); err != nil {
 		return nil, err
@@ -106,6 +108,15 @@ func (r *reducer) newShrinker(p passtree.Pipeline) *shrinker {
 // Input returns that on which the pipeline fails.
 func (result *Result) Input() trial.IR { return result.reducer.subject.Input }
 
+// As returns the result for another case that stands for the same run. It makes no trial.
+func (result *Result) As(c trial.Case) *Result {
+	r, same := *result.reducer, *result
+	c.Limit = r.subject.Limit
+	r.subject = c
+	same.Pipeline, same.Guilty, same.reducer = c.Pipeline, -1, &r
+	return &same
+}
+
 // Hangs reports whether the failure is that a run does not end, and after how long.
 func (result *Result) Hangs() (time.Duration, bool) {
 	first := result.reducer.first
@@ -128,7 +139,7 @@ func (r *reducer) expand(ctx context.Context, p passtree.Pipeline) (passtree.Pip
 }
 
 func (r *reducer) judge(ctx context.Context, p passtree.Pipeline) (verdict, error) {
-	o, err := r.observe(ctx, r.subject.With(p).Try)
+	o, err := r.observe(ctx, r.subject.With(p), trial.Case.Try)
 	if err != nil {
 		return unclear, err
 	}
@@ -138,7 +149,7 @@ func (r *reducer) judge(ctx context.Context, p passtree.Pipeline) (verdict, erro
 // establish runs the user's command, and makes sure that it fails every time.
 func (r *reducer) establish(ctx context.Context) error {
 	var err error
-	if r.first, err = r.observe(ctx, r.subject.Control); err != nil {
+	if r.first, err = r.observe(ctx, r.subject, trial.Case.Control); err != nil {
 		return err
 	}
 	if r.first.testCannotStart() {
@@ -151,7 +162,7 @@ func (r *reducer) establish(ctx context.Context) error {
 		return r.confirm(ctx, r.subject.Pipeline, firstRuns-1)
 	}
 	for range firstRuns - 1 {
-		o, err := r.observe(ctx, r.subject.Control)
+		o, err := r.observe(ctx, r.subject, trial.Case.Control)
 		if err != nil {
 			return err
 		}
@@ -165,7 +176,7 @@ func (r *reducer) establish(ctx context.Context) error {
 // confirm makes sure that a pipeline fails in the same way each time.
 func (r *reducer) confirm(ctx context.Context, p passtree.Pipeline, times int) error {
 	return parallel.Each(times, r.Workers, func(int) error {
-		o, err := r.observe(ctx, r.subject.With(p).Try)
+		o, err := r.observe(ctx, r.subject.With(p), trial.Case.Try)
 		if err == nil && r.compare(o) != bad {
 			return r.flaky()
 		}
@@ -181,7 +192,7 @@ func (r *reducer) flaky() error {
 	case r.SteadyHint != "":
 		hint += "; " + r.SteadyHint
 	}
-	return &NoFailure{Reason: "the command fails only sometimes, or not always in the same way", Hint: hint}
+	return &NoFailure{Reason: r.Noun + " fails only sometimes, or not always in the same way", Hint: hint}
 }
 
 func (r *reducer) doesNotFail() error {
@@ -189,7 +200,7 @@ func (r *reducer) doesNotFail() error {
 	switch {
 	case r.Test != nil && !first.tool.OK():
 		return &NoFailure{
-			Reason: "the test has nothing to judge, as the tool " + first.tool.String(),
+			Reason: "the test has nothing to judge, as " + first.tool.Sentence(),
 			Hint:   "leave out --test to reduce that failure", Messages: first.messages,
 		}
 	case first.test.Status == trial.Abstained.Status:
@@ -198,9 +209,9 @@ func (r *reducer) doesNotFail() error {
 			Hint:   "it must fail for the whole pipeline, with another status", Messages: first.messages,
 		}
 	case first.test.OK():
-		return &NoFailure{Reason: "the command does not fail: the test passes", Hint: "the test must end with a status other than 0 for a wrong result"}
+		return &NoFailure{Reason: r.Noun + " does not fail: the test passes", Hint: "the test must end with a status other than 0 for a wrong result"}
 	case r.Match != nil:
-		return &NoFailure{Reason: "the command does not fail in that way: nothing that it prints matches --match", Messages: first.messages}
+		return &NoFailure{Reason: r.Noun + " does not fail in that way: nothing that it prints matches --match", Messages: first.messages}
 	}
-	return &NoFailure{Reason: "the command does not fail", Hint: "for a wrong result give --test or --match, and for a slow pass --timeout"}
+	return &NoFailure{Reason: r.Noun + " does not fail", Hint: "for a wrong result give --test or --match, and for a slow pass --timeout"}
 }

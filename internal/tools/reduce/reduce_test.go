@@ -36,7 +36,9 @@ type request struct {
 func (r request) reduce(j *job.Job) (*reduce.Result, error) {
 	config := reduce.Config{Workers: r.workers}
 	if r.test != "" {
-		config.Test = func(ctx context.Context, output trial.IR) (trial.Outcome, error) { return j.Pipe(ctx, r.test, output) }
+		config.Test = func(ctx context.Context, _, output trial.IR) (trial.Outcome, error) {
+			return j.Pipe(ctx, r.test, output)
+		}
 	}
 	return reduce.Reduce(context.Background(), j.Case(j, r.timeout), config)
 }
@@ -68,7 +70,7 @@ func reduced(t *testing.T, j *job.Job, r request, want string) (*reduce.Result, 
 	}
 	rest := result.Pipeline.Without(0, cut)
 	saved, err := folder.Save(context.Background(), bugreport.Failure{
-		Before: kept, Small: kept, Test: r.test, Hangs: r.timeout, Pipe: [][]string{j.Words(&rest, folder.Input())},
+		ShowsIn: result.ShowsIn, Before: kept, Small: kept, Test: r.test, Hangs: r.timeout, Pipe: [][]string{j.Words(&rest, folder.Input())},
 	})
 	if err != nil || !saved.Confirmed {
 		t.Fatalf("%+v, %v", saved, err)

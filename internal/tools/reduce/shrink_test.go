@@ -103,16 +103,9 @@ func TestOptionsAndAnchorsGo(t *testing.T) {
 	}
 }
 
-func TestComplaintsLoseTheirPlaces(t *testing.T) {
-	for messages, want := range map[string]string{
-		"a.mlir:3:5: error: failed to legalize 'x.y'\n  x.y\n":                        "failed to legalize 'x.y'",
-		"<unknown>:0: error: Parser:1:162: error: 'csx' does not refer to a pass\r\n": "'csx' does not refer to a pass",
-		"a:1:1: error: first\nopt: A.cpp:9: int f(): Assertion `p' failed.\n":         "Assertion `p' failed.",
-		"LLVM ERROR: bad %12 at 0x7f3a\n":                                             "LLVM ERROR: bad _ at _",
-		"/usr/bin/opt-22: unknown pass name 'x'\n":                                    "unknown pass name 'x'",
-	} {
-		if got := complaintsOf(messages); len(got) == 0 || got[0] != want {
-			t.Errorf("%q: got %q", messages, got)
-		}
+func TestComplaintsMayDifferInNamesAndAddresses(t *testing.T) {
+	complaints := []string{"first", "bad %12 in ^bb1 at 0x7f3a"}
+	if !repeats(complaints, "bad %x in ^bb7 at 0x55") || repeats(complaints, "odd %12 in ^bb1 at 0x7f3a") {
+		t.Error("only what is incidental may differ")
 	}
 }

@@ -93,11 +93,11 @@ func (s *irShrinker) adopt(ctx context.Context, candidates ...trial.IR) (int, er
 func (s *irShrinker) failsOn(ctx context.Context, input trial.IR) (bool, error) {
 	c := s.subject
 	c.Input = input
-	o, err := s.observe(ctx, c.Try)
+	o, err := s.observe(ctx, c, trial.Case.Try)
 	if err != nil || s.compare(o) != bad || len(c.Pipeline.Steps()) == 0 {
 		return err == nil && s.compare(o) == bad, err
 	}
 	// It must not show without passes too, or they would no longer be what is at fault.
-	o, err = s.observe(ctx, c.With(c.Pipeline.First(0)).Try)
+	o, err = s.observe(ctx, c.With(c.Pipeline.First(0)), trial.Case.Try)
 	return err == nil && s.compare(o) != bad, err
 }

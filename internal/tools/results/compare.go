@@ -18,13 +18,14 @@ type Behaviour struct {
 	Printed string // without addresses
 }
 
-// AddressPattern matches an address, for Go and for sed -E.
-const AddressPattern = "0x[0-9a-fA-F]{6,}"
-
-var (
-	address = lazy.Regexp(AddressPattern)
-	token   = lazy.Regexp(`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\S`)
+// These patterns, for Go and for sed -E, match what a comparison leaves out. A checksum can look
+// like an address, so the second is only for a program in which such a number varies by itself.
+const (
+	memrefAddress = "base@ = 0x[0-9a-fA-F]+"
+	anyAddress    = "0x[0-9a-fA-F]{6,}"
 )
+
+var token = lazy.Regexp(`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\S`)
 
 // Difference returns the first way in which two behaviours differ, or "". Numbers that are not
 // both integers may differ by the tolerance, as a share of the larger one or of 1.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"regexp"
 	"sync"
 	"time"
 
@@ -44,11 +45,7 @@ type Unsuited struct{ Reason, Messages string }
 
 func (e *Unsuited) Error() string { return "the results cannot be compared: " + e.Reason }
 
-// A run of a program may take this many times as long as the first, but no less than minLimit.
-const (
-	limitFactor = 10
-	minLimit    = 2 * time.Second
-)
+var errUnsteady = &Unsuited{Reason: "two runs without the passes differ, so the program may print a time, or memory that it never wrote"}
 
 // New makes sure that the job's program runs, and does the same each time.
 func New(ctx context.Context, j *job.Job, config Config) (*Compiler, error) {
@@ -58,11 +55,15 @@ func New(ctx context.Context, j *job.Job, config Config) (*Compiler, error) {
 		return nil, err
 	}
 	first, err := c.measure(ctx, j.Input())
+	if errors.Is(err, errUnsteady) {
+		c.runner.addresses = regexp.MustCompile(anyAddress)
+		first, err = c.measure(ctx, j.Input())
+	}
 	if err != nil {
 		return nil, err
 	}
 	c.undefined = first.undefined
-	c.Limit = cmp.Or(c.Limit, max(limitFactor*first.elapsed, minLimit))
+	c.Limit = cmp.Or(c.Limit, trial.LimitForProgram(first.elapsed))
 	for _, g := range c.allGuards() {
 		if passes, err := g.passes(ctx, first); err != nil {
 			return nil, err
@@ -103,16 +104,25 @@ func (c *Compiler) measure(ctx context.Context, in trial.IR) (*baseline, error) 
 	if b.Behaviour, outcome, err = c.runner.run(ctx, b.program, plainly, c.Limit); err != nil {
 		return nil, err
 	}
-	// A status is a result for lli, but with a message it is the runner's own.
-	if b.elapsed = outcome.Elapsed; !outcome.OK() && (outcome.Ending.How != trial.Failed || outcome.Messages != "") {
+	if b.elapsed = outcome.Elapsed; runnerFailed(outcome) || !outcome.OK() && outcome.Ending.How != trial.Failed {
 		return nil, &Unsuited{"without the passes, the program " + outcome.Ending.String(), outcome.Messages}
 	}
 	again, _, err := c.runner.run(ctx, b.program, otherMemory, c.Limit)
 	if err == nil && Difference(b.Behaviour, again, c.Tolerance) != "" {
-		err = &Unsuited{Reason: "two runs without the passes differ, so the program may print a time, or memory that it never wrote"}
+		err = errUnsteady
 	}
 	return b, err
 }
+
+// runnerFailed reports whether a program was not run. A status is a result for lli, but with a
+// message it is the runner's own.
+func runnerFailed(o trial.Outcome) bool { return o.Ending.How == trial.Failed && o.Messages != "" }
+
+// Addresses returns the pattern of what is left out of a result, for Go and for sed -E.
+func (c *Compiler) Addresses() string { return c.runner.addresses.String() }
+
+// IgnoresNumbers reports whether that is every long hexadecimal number.
+func (c *Compiler) IgnoresNumbers() bool { return c.Addresses() == anyAddress }
 
 // baselineOf returns nil for a program that must not be judged.
 func (c *Compiler) baselineOf(ctx context.Context, in trial.IR) (*baseline, error) {
@@ -147,8 +157,12 @@ func (c *Compiler) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (t
 		cannotTell.Messages = outcome.Messages
 		return cannotTell, err
 	}
-	got, _, err := c.runner.run(ctx, program, plainly, c.Limit)
-	outcome = trial.Outcome{Ending: trial.Ending{How: trial.Succeeded}, Messages: Difference(want.Behaviour, got, c.Tolerance), Elapsed: time.Since(started)}
+	got, ran, err := c.runner.run(ctx, program, plainly, c.Limit)
+	if runnerFailed(ran) {
+		cannotTell.Messages = "after the passes, the program cannot be run\n" + ran.Messages
+		return cannotTell, err
+	}
+	outcome = trial.Outcome{Ending: trial.Success, Messages: Difference(want.Behaviour, got, c.Tolerance), Elapsed: time.Since(started)}
 	if err != nil || outcome.Messages == "" {
 		return outcome, err
 	}

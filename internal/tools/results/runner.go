@@ -8,6 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/syntax/generic"
+
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
@@ -20,19 +23,20 @@ import (
 
 // runner runs the programs of one tool.
 type runner struct {
-	job      *job.Job
-	program  string // mlir-runner or lli
-	entry    string
-	explorer trial.Explorer // nil for LLVM, whose IR needs no lowering
-	target   lower.Config
-	runtime  []string // the paths of MLIR's libraries
+	job       *job.Job
+	program   string // mlir-runner or lli
+	entry     string
+	explorer  trial.Explorer // nil for LLVM, whose IR needs no lowering
+	target    lower.Config
+	runtime   []string       // the paths of MLIR's libraries
+	addresses *regexp.Regexp // in what a program prints
 
 	mutex     sync.Mutex
 	lowerings []passtree.Pipeline // that have worked so far
 }
 
 func newRunner(ctx context.Context, j *job.Job, entry string, target lower.Config) (*runner, error) {
-	r := &runner{job: j, entry: entry, target: target}
+	r := &runner{job: j, entry: entry, target: target, addresses: regexp.MustCompile(memrefAddress)}
 	if j.Family() == cmdline.Opt {
 		if r.program = j.Companion("lli"); r.program == "" {
 			return nil, errors.New("there is no lli to run the program; install the package that has it, such as Debian's llvm-22-runtime")
@@ -69,13 +73,26 @@ func (r *runner) prepare(ctx context.Context, ir trial.IR) (_ *runnable, whyNot 
 		return nil, whyNot, err
 	}
 	text, err := trial.Read(p.ir)
-	result := regexp.MustCompile(`(?m)^\s*"llvm\.func"\(.*function_type = !llvm\.func<(void|i32|i64|f32) \(\)>.*sym_name = "` + regexp.QuoteMeta(r.entry) + `"`).FindSubmatch(text)
-	if result == nil {
-		return nil, "it has no function " + printable.Quote(r.entry) + " that takes nothing and returns nothing, an i32, an i64 or an f32", err
+	if err != nil {
+		return nil, "", err
 	}
-	p.command = []string{r.program, "-e=" + r.entry, "--entry-point-result=" + string(result[1])}
-	return p, "", nil
+	module, err := generic.Parse(string(text))
+	if err != nil {
+		return nil, "", err
+	}
+	for op := range generic.Walk(module.Ops) {
+		if op.Name != "llvm.func" || op.Symbol() != r.entry {
+			continue
+		}
+		if result := entryType().FindStringSubmatch(op.Attribute(generic.FunctionType)); result != nil {
+			p.command = []string{r.program, "-e=" + r.entry, "--entry-point-result=" + result[1]}
+			return p, "", nil
+		}
+	}
+	return nil, "it has no function " + printable.Quote(r.entry) + " that takes nothing and returns nothing, an i32, an i64 or an f32", nil
 }
+
+var entryType = lazy.Regexp(`^!llvm\.func<(void|i32|i64|f32) \(\)>$`)
 
 // lower tries the pipelines that have worked for other forms of the program, before it searches.
 func (r *runner) lower(ctx context.Context, ir trial.IR) (lowered trial.IR, with passtree.Pipeline, whyNot string, err error) {
@@ -131,5 +148,5 @@ func (r *runner) run(ctx context.Context, p *runnable, how way, limit time.Durat
 		return r.job.RunCompanionWith(ctx, []string{"MALLOC_PERTURB_=" + how.fill}, p.ir, command...)
 	})
 	printed, _ := trial.Read(outcome.IR) // it is in memory
-	return Behaviour{outcome.Ending, address().ReplaceAllString(string(printed), "ADDRESS")}, outcome, err
+	return Behaviour{outcome.Ending, r.addresses.ReplaceAllString(string(printed), "ADDRESS")}, outcome, err
 }

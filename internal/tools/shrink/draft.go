@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/syntax/outline"
+
 	"github.com/pipeopt/pipeopt/internal/syntax/generic"
-	"github.com/pipeopt/pipeopt/internal/tools/lower"
 )
 
 // draft is a module with what edits need to know of it.
@@ -17,12 +17,13 @@ type draft struct {
 	used     map[*generic.Value]bool
 	entries  map[*generic.Block]int // how many branches lead there
 	replaced map[*generic.Op][]*generic.Op
+	exits    map[*generic.Op][]*generic.Op // as far as they were asked for
 }
 
 func draftOf(m *generic.Module) *draft {
 	d := &draft{
 		module: m, parent: map[*generic.Op]*generic.Op{}, last: map[*generic.Op]bool{}, used: map[*generic.Value]bool{},
-		entries: map[*generic.Block]int{}, replaced: map[*generic.Op][]*generic.Op{},
+		entries: map[*generic.Block]int{}, replaced: map[*generic.Op][]*generic.Op{}, exits: map[*generic.Op][]*generic.Op{},
 	}
 	for op := range generic.Walk(m.Ops) {
 		for _, operand := range op.Operands {
@@ -54,6 +55,18 @@ func (d *draft) soleSuccessor(op *generic.Op) *generic.Block {
 		}
 	}
 	return nil
+}
+
+// exitAround returns an operation that leaves the parent of op, or nil.
+func (d *draft) exitAround(op *generic.Op) *generic.Op {
+	parent := d.parent[op]
+	if _, known := d.exits[parent]; !known {
+		d.exits[parent] = exitsOf(parent)
+	}
+	if len(d.exits[parent]) == 0 {
+		return nil
+	}
+	return d.exits[parent][0]
 }
 
 // finish makes the replacements, and mends what they break.
@@ -136,20 +149,21 @@ func symbolsIn(m *generic.Module) map[string]bool {
 	return symbols
 }
 
-var reference = lazy.Regexp(`@(?:"([^"]*)"|([\w$.-]+))`)
-
 func refersTo(op *generic.Op, symbols map[string]bool) bool {
-	text := op.Properties + op.Attributes
-	return strings.Contains(text, "@") &&
-		slices.ContainsFunc(reference().FindAllStringSubmatch(text, -1), func(match []string) bool { return symbols[match[1]+match[2]] })
+	for name := range outline.References(op.Properties + op.Attributes) {
+		if symbols[name] {
+			return true
+		}
+	}
+	return false
 }
 
-const supplier = lower.CastOp
+const supplier = generic.CastOp
 
 // supply makes each value that has lost its definition an argument of the function around its
 // use. Outside a function, it comes from a cast of nothing, which every tool has.
 func supply(op, function *generic.Op, defined map[*generic.Value]bool) {
-	if isFunction(op) && entryOf(op) != nil {
+	if op.IsFunction() && entryOf(op) != nil {
 		function = op
 		defer func(before int) {
 			if len(entryOf(op).Args) > before {

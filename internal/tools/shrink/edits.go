@@ -36,12 +36,12 @@ var removal = edit{
 // emptying leaves the declaration of a function, or an empty `else`.
 var emptying = edit{
 	suits: func(_ *draft, op *generic.Op) bool {
-		return (isFunction(op) || len(op.Regions) > 1) && len(op.Regions[len(op.Regions)-1].Blocks) > 0
+		return (op.IsFunction() || len(op.Regions) > 1) && len(op.Regions[len(op.Regions)-1].Blocks) > 0
 	},
 	apply: func(_ *draft, op *generic.Op) {
 		op.Regions[len(op.Regions)-1].Blocks = nil
-		if isFunction(op) && op.Name != "llvm.func" { // which has linkage instead
-			setAttribute(op, "sym_visibility", `"private"`)
+		if op.IsFunction() && op.Name != "llvm.func" { // which has linkage instead
+			op.SetAttribute("sym_visibility", `"private"`)
 		}
 	},
 }
@@ -55,7 +55,7 @@ var withoutResults = edit{
 		for _, exit := range exitsOf(op) {
 			exit.Operands = nil
 		}
-		if isFunction(op) {
+		if op.IsFunction() {
 			retype(op, false)
 			return
 		}
@@ -75,7 +75,7 @@ var lastSegment = lazy.Regexp(`(operandSegmentSizes = array<i32: (?:\d+, )*)\d+>
 func unwrapping(region int) edit {
 	return edit{
 		suits: func(d *draft, op *generic.Op) bool {
-			return d.parent[op] != nil && !isFunction(op) && region < len(op.Regions) && len(op.Regions[region].Blocks) == 1 && !d.isTerminator(op)
+			return d.parent[op] != nil && !op.IsFunction() && region < len(op.Regions) && len(op.Regions[region].Blocks) == 1 && !d.isTerminator(op)
 		},
 		apply: func(d *draft, op *generic.Op) {
 			d.replaced[op] = slices.DeleteFunc(slices.Clone(op.Regions[region].Blocks[0].Ops), d.isTerminator)
@@ -85,9 +85,9 @@ func unwrapping(region int) edit {
 
 // branchAway ends a block as its region ends elsewhere, which can leave other blocks unreachable.
 var branchAway = edit{
-	suits: func(d *draft, op *generic.Op) bool { return len(op.Successors) > 0 && exitsOf(d.parent[op]) != nil },
+	suits: func(d *draft, op *generic.Op) bool { return len(op.Successors) > 0 && d.exitAround(op) != nil },
 	apply: func(d *draft, op *generic.Op) {
-		exit := *exitsOf(d.parent[op])[0]
+		exit := *d.exitAround(op)
 		exit.Operands = slices.Clone(exit.Operands)
 		d.replaced[op] = []*generic.Op{&exit}
 	},
@@ -101,7 +101,7 @@ var entering = edit{
 
 var withoutUnusedArguments = edit{
 	suits: func(d *draft, op *generic.Op) bool {
-		return isFunction(op) && entryOf(op) != nil && slices.ContainsFunc(entryOf(op).Args, d.isUnused)
+		return op.IsFunction() && entryOf(op) != nil && slices.ContainsFunc(entryOf(op).Args, d.isUnused)
 	},
 	apply: func(d *draft, op *generic.Op) {
 		entryOf(op).Args = slices.DeleteFunc(entryOf(op).Args, d.isUnused)

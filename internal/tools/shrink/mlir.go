@@ -9,7 +9,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/syntax/outline"
+
 	"github.com/pipeopt/pipeopt/internal/syntax/generic"
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
 	"github.com/pipeopt/pipeopt/internal/trial"
@@ -82,17 +83,15 @@ func inUsualForm(printer trial.Case, adopt reduce.Adopt) reduce.Adopt {
 
 func cannot(reason string) error { return &reduce.CannotShrink{Reason: reason} }
 
-var splitMarker = lazy.Regexp(`(?m)^\s*// -----\s*$`)
-
 // failingPart returns the first part of a file for --split-input-file that fails alone, or else the whole.
 func failingPart(ctx context.Context, ir trial.IR, adopt reduce.Adopt) (trial.IR, error) {
 	text, err := trial.Read(ir)
-	if err != nil || !splitMarker().Match(text) {
-		return ir, err
-	}
 	var parts []trial.IR
-	for _, part := range splitMarker().Split(string(text), -1) {
+	for _, part := range outline.Parts(string(text)) {
 		parts = append(parts, trial.Text(part))
+	}
+	if err != nil || len(parts) == 1 {
+		return ir, err
 	}
 	at, err := adopt(ctx, parts...)
 	if at < 0 {

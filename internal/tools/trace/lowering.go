@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -47,7 +48,7 @@ func (t *tracer) explainLowering(ctx context.Context, r *Report) (*Lowering, err
 	if err != nil {
 		return nil, err
 	}
-	t.trialLimit = lower.TrialLimit(t.subject, result.Elapsed)
+	t.trialLimit = cmp.Or(t.subject.Limit, trial.LimitAfterReading(result.Elapsed))
 	if left := lower.Outside(ops, t.Target.To); len(left) > 0 {
 		err = t.explainLeftovers(ctx, r, lowering, result.IR, left)
 	} else if t.Target.Prove != nil {

@@ -7,9 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
-	"github.com/pipeopt/pipeopt/internal/tools/lower"
+	"github.com/pipeopt/pipeopt/internal/syntax/generic"
 
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
@@ -131,7 +130,7 @@ func (r *Report) Explain(l Leftover) []string {
 	switch {
 	case len(passes) > 0:
 		lines = append(lines, "lowered by "+strings.Join(passes, ", "))
-	case l.Op == lower.CastOp && len(r.Lowering.Left) > 1:
+	case l.Op == generic.CastOp && len(r.Lowering.Left) > 1:
 		lines = append(lines, "no pass removes it yet: a cast stays until the operations that use it are lowered")
 	default:
 		lines = append(lines, fmt.Sprintf("no pass lowers it alone and with default options (%d tried)", r.Lowering.Tried))
@@ -170,22 +169,13 @@ func (l *Lowering) MendedText() string {
 	return "This mended pipeline was run, and gets further, but leaves " + strings.Join(l.MendedLeft.LargestFirst(), ", ")
 }
 
-var firstError = lazy.Regexp(`(?m)^.*(?:\berror:|LLVM ERROR|Assertion .* failed|UNREACHABLE executed)`)
-
 // ShortMessages returns the start of what the tool said or, if it failed, what it said from its first error on.
 func (r *Report) ShortMessages() string {
-	if at := firstError().FindStringIndex(r.Messages); at != nil && r.Failure != nil {
-		return trial.Shorten(r.Messages[at[0]:])
+	if r.Failure != nil {
+		return trial.Shorten(trial.FromFirstError(r.Messages))
 	}
 	return trial.Shorten(r.Messages)
 }
 
 // SomeOf returns the first few names, and the number of the others.
-func SomeOf(names []string) string {
-	const shown = 3
-	text := printable.Line(strings.Join(names[:min(len(names), shown)], ", "))
-	if len(names) > shown {
-		text += fmt.Sprintf(" and %d more", len(names)-shown)
-	}
-	return text
-}
+func SomeOf(names []string) string { return printable.Some(names, 3) }

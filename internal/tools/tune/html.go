@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/webpage"
 )
@@ -68,6 +69,7 @@ func (r *Result) plot() plot {
 		score := unscale(scale(low) + (scale(high)-scale(low))*float64(i)/(gridLines-1))
 		p.Grid = append(p.Grid, mark{Y: y(score), Title: fmt.Sprintf("%.4g", score)})
 	}
+	var points strings.Builder
 	best, winner := r.Own().Score(), r.Best()
 	for i, t := range r.Trials {
 		m := mark{X: math.Round(plotLeft + plotWidth*(float64(i)+0.5)/float64(len(r.Trials))), Y: ruledOutY, Class: "out"}
@@ -79,8 +81,9 @@ func (r *Result) plot() plot {
 		}
 		m.Title = fmt.Sprintf("%d: %s, %s %s", i, r.Describe(t), t.Fate, t.ScoreText())
 		p.Marks = append(p.Marks, m)
-		p.BestSoFar += fmt.Sprintf("%g,%g %g,%g ", m.X, y(best), m.X, y(min(best, t.Score())))
+		fmt.Fprintf(&points, "%g,%g %g,%g ", m.X, y(best), m.X, y(min(best, t.Score())))
 		best = min(best, t.Score())
 	}
+	p.BestSoFar = points.String()
 	return p
 }

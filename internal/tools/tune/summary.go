@@ -75,7 +75,7 @@ func (r *Result) LeaderTable() [][]string {
 func (r *Result) EffectTable() (rows [][]string) {
 	for _, e := range r.Effects() {
 		if e.Best.Score == e.Worst.Score {
-			rows = append(rows, []string{e.Axis, "no difference"})
+			rows = append(rows, []string{e.Axis, "equal medians"})
 			continue
 		}
 		rows = append(rows, []string{e.Axis, e.Best.Value, Number(e.Best.Score), e.Worst.Value, Number(e.Worst.Score)})

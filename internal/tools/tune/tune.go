@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/content"
@@ -54,6 +55,7 @@ type search struct {
 	result       *Result
 	byKey        map[string]*Trial
 	byOutput     map[string]*Trial
+	leaders      []*Trial // the best so far, whose outputs are kept
 }
 
 // Search measures the user's own pipeline, and then candidates from the space. The error is a
@@ -97,7 +99,9 @@ func (s *search) tryOwn(ctx context.Context) error {
 	if !asRead.OK() {
 		return &NoBaseline{Reason: "the pipeline works as it is typed, but not in its canonical text " + own.Text, Messages: asRead.Messages}
 	}
-	asRead.Discard()
+	if err := s.checkReading(ctx, asTyped, asRead); err != nil {
+		return err
+	}
 	if err := s.score(ctx, own, asTyped); err != nil {
 		return err
 	}
@@ -108,6 +112,31 @@ func (s *search) tryOwn(ctx context.Context) error {
 	s.byKey[own.Key] = own
 	s.record(own)
 	return nil
+}
+
+// checkReading makes sure that the canonical text, which all candidates come from, does what the
+// typed command does. That cannot be seen if the command's own output varies.
+func (s *search) checkReading(ctx context.Context, asTyped, asRead trial.Outcome) error {
+	defer asRead.Discard()
+	same, err := sameOutput(asTyped, asRead)
+	if same || err != nil {
+		return err
+	}
+	again, err := s.subject.Control(ctx)
+	if err != nil || !again.OK() {
+		return err
+	}
+	defer again.Discard()
+	if steady, err := sameOutput(asTyped, again); !steady || err != nil {
+		return err
+	}
+	return &NoBaseline{Reason: "the pipeline gives another output as it is typed than in its canonical text " + s.result.Space.Own.Text}
+}
+
+func sameOutput(a, b trial.Outcome) (bool, error) {
+	first, firstErr := digestOf(a.IR)
+	second, secondErr := digestOf(b.IR)
+	return first == second, cmp.Or(firstErr, secondErr)
 }
 
 func (s *search) explore(ctx context.Context, timeIsUp func() bool) error {
@@ -228,7 +257,7 @@ func (s *search) record(t *Trial) {
 	t.Number = len(s.result.Trials)
 	s.result.Trials = append(s.result.Trials, t)
 	if t.Fate == Measured || t.Fate == Unmeasured {
-		s.freeOutputs()
+		s.freeOutputs(t)
 	}
 	s.report()
 }
@@ -240,13 +269,17 @@ func (s *search) report() {
 }
 
 // freeOutputs keeps only those that the final may need.
-func (s *search) freeOutputs() {
-	for place, t := range s.result.ranked() {
-		if place >= finalists && t != s.result.Own() {
-			t.compiled.Discard()
-			t.compiled = trial.Outcome{}
-		}
+func (s *search) freeOutputs(latest *Trial) {
+	s.leaders = append(s.leaders, latest)
+	slices.SortStableFunc(s.leaders, func(a, b *Trial) int { return cmp.Compare(a.Score(), b.Score()) })
+	if len(s.leaders) <= finalists {
+		return
 	}
+	if last := s.leaders[finalists]; last != s.result.Own() {
+		last.compiled.Discard()
+		last.compiled = trial.Outcome{}
+	}
+	s.leaders = s.leaders[:finalists]
 }
 
 func digestOf(ir trial.IR) (string, error) {

@@ -91,24 +91,26 @@ func (t *Compiler[Root]) Try(ctx context.Context, p passtree.Pipeline, in trial.
 	return outcome, err
 }
 
+const who = "the compiler"
+
 var (
-	failed   = trial.Ending{How: trial.Failed, Words: "returned an error"}
-	brokeIR  = trial.Ending{How: trial.Failed, Words: "left IR that its verifier refuses"}
-	panicked = trial.Ending{How: trial.Crashed, Words: "panicked"}
-	refused  = trial.Ending{How: trial.Failed, Words: "did not take its input"}
+	failed   = trial.Ending{How: trial.Failed, Who: who, Words: "returned an error"}
+	brokeIR  = trial.Ending{How: trial.Failed, Who: who, Words: "left IR that its verifier refuses"}
+	panicked = trial.Ending{How: trial.Crashed, Who: who, Words: "panicked"}
+	refused  = trial.Ending{How: trial.Failed, Who: who, Words: "did not take its input"}
 )
 
 // runOn runs passes on IR in memory, and measures them.
 func (t *Compiler[Root]) runOn(ctx context.Context, p passtree.Pipeline, ir Root) (trial.Outcome, trial.Usage, error) {
 	var usage trial.Usage
 	measure := func(_ context.Context, e run.Event) error {
-		usage = trial.Usage{Ran: true, Timed: true, Time: usage.Time + e.Own}
+		usage = trial.Usage{Ran: true, Timed: true, Time: usage.Time + e.SelfTime}
 		return nil
 	}
 	started := time.Now()
 	passes, err := t.Parse(p)
 	if err == nil {
-		err = t.runner.Run(ctx, passes, ir, run.Hooks{After: measure, EveryPass: true})
+		err = t.runner.Run(ctx, passes, ir, run.Hooks{After: measure, NoIncremental: true})
 	}
 	outcome := trial.Outcome{Ending: trial.Success, Elapsed: time.Since(started)}
 	var failure *run.Failure
@@ -123,13 +125,16 @@ func (t *Compiler[Root]) runOn(ctx context.Context, p passtree.Pipeline, ir Root
 		if invalid := (*diag.Error)(nil); errors.As(err, &invalid) && invalid.Diagnostics[0].Code == report.BrokenIR {
 			outcome.Ending = brokeIR
 		}
-		outcome.Messages = fmt.Sprintf("error: %s: %v\non %s\n%s", failure.Step.Name(), failure.Err, failure.Operation, failure.Stack)
+		outcome.Messages = fmt.Sprintf("error: %s: %v\non %s\n%s", failure.Step.Name(), failure.Err, failure.Where, failure.Stack)
 		if failure.Stack != nil {
 			outcome.Ending = panicked
 		}
 	default:
 		outcome.Ending = refused
 		outcome.Messages = err.Error()
+		if trial.Complaints(outcome.Messages) == nil {
+			outcome.Messages = "error: " + outcome.Messages
+		}
 	}
 	return outcome, usage, nil
 }
