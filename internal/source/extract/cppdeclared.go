@@ -147,7 +147,9 @@ func (d *Declared) readClass(ts *tokens, i int, classes map[int]string) {
 		case t.text == "{" && name != "":
 			classes[at] = name
 			if bases != nil {
-				d.class(name).Bases = append(d.class(name).Bases, bases...)
+				bases = append(bases, d.class(name).Bases...)
+				slices.Sort(bases)
+				d.class(name).Bases = slices.Compact(bases)
 			}
 			return
 		case t.text == "<":

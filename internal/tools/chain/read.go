@@ -2,6 +2,7 @@ package chain
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ type Pipe struct {
 
 // InShell returns the pipes of a shell command.
 func InShell(text string) []Pipe {
-	var c collector
+	c := collector{writes: map[string]int{}}
 	extract.ShellCommands(extract.Whole(text), func(item extract.Item) { c.add(item, strings.NewReplacer()) })
 	return c.pipes
 }
@@ -35,7 +36,7 @@ func InTest(path string, substitutions map[string]string) ([]Pipe, error) {
 		return nil, err
 	}
 	defer file.Close()
-	var c collector
+	c := collector{writes: map[string]int{}}
 	paths := extract.LitPaths(path)
 	err = extract.Scan(file, substitutions, func(item extract.Item) { c.add(item, paths) })
 	for i := range c.pipes {
@@ -55,8 +56,12 @@ func (p Pipe) possiblePaths() []string {
 }
 
 type collector struct {
-	pipes []Pipe
+	pipes  []Pipe
+	writes map[string]int // for each file, the pipe that has last ended in it
 }
+
+// mostCommands bounds a pipe, which RUN: lines that hand files on can make as long as their test.
+const mostCommands = 64
 
 func (c *collector) add(item extract.Item, paths *strings.Replacer) {
 	if item.Kind != extract.Command {
@@ -86,6 +91,9 @@ func (c *collector) add(item extract.Item, paths *strings.Replacer) {
 		return
 	}
 	p := &c.pipes[len(c.pipes)-1]
+	if len(p.Commands) == mostCommands {
+		cut = fmt.Sprintf("it has more than %d commands", mostCommands)
+	}
 	if p.Cut = cmp.Or(p.Cut, cut); p.Cut != "" {
 		return
 	}
@@ -101,6 +109,7 @@ func (c *collector) add(item extract.Item, paths *strings.Replacer) {
 		}
 	}
 	p.Commands = append(p.Commands, words)
+	c.writes[p.output] = len(c.pipes) - 1
 	if item.JoinsStderr {
 		p.Cut = "the next command reads messages, and not only IR"
 	}
@@ -109,17 +118,24 @@ func (c *collector) add(item extract.Item, paths *strings.Replacer) {
 // begin starts a pipe, unless the command reads the file that an earlier one ends in. It then
 // goes on with that pipe, and returns the command without the file.
 func (c *collector) begin(words []string, input string) []string {
-	for _, p := range slices.Backward(c.pipes) {
-		at := slices.IndexFunc(words, func(word string) bool { return word == p.output || word == "--input-file="+p.output })
-		if p.output == "" || p.output != input && at < 1 {
-			continue
+	latest, at := -1, -1
+	consider := func(file string, word int) {
+		if pipe, written := c.writes[file]; written && file != "" && c.pipes[pipe].output == file && pipe > latest {
+			latest, at = pipe, word
 		}
-		c.pipes = append(c.pipes, Pipe{Commands: slices.Clone(p.Commands), Input: p.Input, Cut: p.Cut})
-		if at > 0 {
-			return slices.Delete(words, at, at+1)
-		}
+	}
+	for i := 1; i < len(words); i++ {
+		consider(strings.TrimPrefix(words[i], "--input-file="), i)
+	}
+	consider(input, -1)
+	if latest < 0 {
+		c.pipes = append(c.pipes, Pipe{Input: input})
 		return words
 	}
-	c.pipes = append(c.pipes, Pipe{Input: input})
+	p := c.pipes[latest]
+	c.pipes = append(c.pipes, Pipe{Commands: slices.Clip(p.Commands), Input: p.Input, Cut: p.Cut})
+	if at > 0 {
+		return slices.Delete(words, at, at+1)
+	}
 	return words
 }

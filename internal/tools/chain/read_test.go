@@ -3,6 +3,7 @@ package chain_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pipeopt/pipeopt/internal/tools/chain"
@@ -35,4 +36,11 @@ func FuzzInShell(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALongPipeIsCut(t *testing.T) {
+	pipes := chain.InShell(strings.Repeat("a-opt t -o t; ", 100))
+	if last := pipes[len(pipes)-1]; len(last.Commands) != 64 || last.Cut == "" {
+		t.Errorf("%d commands, %q", len(last.Commands), last.Cut)
+	}
 }
