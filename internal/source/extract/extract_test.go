@@ -192,3 +192,13 @@ func placed(t origin.Text, start, end int) diag.Diagnostic {
 	t.Place(&d)
 	return d
 }
+
+func TestReproducerInALogAsPeopleSaveIt(t *testing.T) {
+	const want = "module {\n}\n{-#\n  a\n#-}\n"
+	log := "1:00 building\n1:01 " + strings.ReplaceAll(want, "\n", "\n1:02 ") + "done\n"
+	for _, saved := range []string{log, strings.ReplaceAll(log, "\n", "\r"), strings.ReplaceAll(log, "\n", "\r\n"), strings.Replace(log, "{-#", "\x1b[0m{-#", 1)} {
+		if got := ReproducerIn(saved); got != want {
+			t.Errorf("%q gives %q", saved, got)
+		}
+	}
+}

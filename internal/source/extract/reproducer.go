@@ -136,7 +136,7 @@ func mlirEscape(s string) (meaning string, length int) {
 // ReproducerIn returns the IR and the resources of a reproducer, without the log around them.
 // What stands before `{-#` on its line, such as a time, is taken to start every line.
 func ReproducerIn(log string) string {
-	lines := strings.Split(printable.WithoutColours(log), "\n")
+	lines := strings.Split(printable.WithoutColours(Whole(log).String()), "\n")
 	section := slices.IndexFunc(lines, func(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), "{-#") })
 	if section < 0 {
 		return log
