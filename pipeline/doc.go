@@ -31,6 +31,7 @@
 //	    nokey          it cannot change the output, so it stays out of the key
 //	    file           it names an input file or folder, whose content enters the key
 //	    nocase         the words of an enum match in any case
+//	    anchor=func    the pipeline that it holds is for that operation; see package run
 //	default:"8"        the value when not given, spelt as in a spec; else zero
 //	min:"1" max:"64"   the range of a number or duration, or of each item
 //	enum:"a,b"         the words or integers that it may be; a last * allows other words
