@@ -77,7 +77,7 @@ func (a *app) interruptibly(cmd *cobra.Command, use func(context.Context) error)
 	case errors.Is(err, context.Canceled):
 		return console.Exit(exitInterrupted)
 	case errors.As(err, &refusal):
-		a.showFailure(refusal.Error(), refusal.Messages, "")
+		a.showFailure(err.Error(), refusal.Messages, "")
 		return console.Exit(console.ExitInvalid)
 	}
 	return err

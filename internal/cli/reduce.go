@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
@@ -79,10 +78,10 @@ func (c *reduction) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if c.match != "" {
-		if _, err := regexp.Compile(c.match); err != nil {
+		var err error
+		if c.config.Match, err = reduce.CompilePattern(c.match); err != nil {
 			return console.UsageError(cmd, "--match: %v", err)
 		}
-		c.config.Match = regexp.MustCompile("(?m)" + c.match) // as in grep, ^ and $ are those of a line
 	}
 	pipes, isPipe, err := pipesOf(cmd, args)
 	switch {
@@ -142,6 +141,10 @@ func (c *reduction) compareResults(ctx context.Context, t *target) (err error) {
 		return err
 	case first.OK() && t.results.IgnoresNumbers():
 		c.showFailure("the results agree, apart from long hexadecimal numbers", "", "those are not compared, because some differ from run to run, as addresses do")
+	case first.OK() && c.results.Tolerance > 0:
+		c.showFailure("the results agree within the tolerance", "", "")
+	case first.OK() && t.results.IgnoresStatus():
+		c.showFailure("the results agree: the program prints the same with the passes as without", "", "its exit status is not compared, because the entry function returns no integer")
 	case first.OK():
 		c.showFailure("the results agree: the program prints and returns the same with the passes as without", "", "")
 	case first.Ending != results.Wrong:
@@ -180,6 +183,7 @@ func (c *reduction) reduce(ctx context.Context, t target, ofLastTool func(*reduc
 	j := t.link.Job
 	var folder *bugreport.Folder
 	if c.saveDir != "" {
+		j.Guard(job.PathsInShell(c.test)...)
 		var err error
 		if folder, err = bugreport.Prepare(j, c.saveDir); err != nil {
 			return err

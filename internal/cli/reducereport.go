@@ -54,7 +54,7 @@ func (c *reduction) report(ctx context.Context, t target, result *reduce.Result,
 			return err
 		}
 		failure.Reference, failure.Pipe, failure.Libraries, failure.Caveat = pipes[0], pipes[1], libraries, t.results.Caveat()
-		failure.Addresses = t.results.Addresses()
+		failure.Addresses, failure.IgnoresStatus = t.results.Addresses(), t.results.IgnoresStatus()
 	}
 	saved, err := folder.Save(ctx, failure)
 	if err != nil {

@@ -6,20 +6,18 @@ import (
 	"io"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/source/cmdline"
-	"github.com/pipeopt/pipeopt/internal/tools/chain"
-	"github.com/pipeopt/pipeopt/internal/trial"
-
-	"github.com/pipeopt/pipeopt/internal/cli/show"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/cli/show"
+	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/tools/chain"
 	"github.com/pipeopt/pipeopt/internal/tools/instrument"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/trace"
+	"github.com/pipeopt/pipeopt/internal/trial"
 )
 
 // tracing is one run of `pipeopt trace`.
@@ -146,7 +144,7 @@ func (c *tracing) trace(ctx context.Context, links []chain.Link, command string,
 	if err != nil {
 		return err
 	}
-	if len(c.config.Target.To) > 0 && report.Failure != nil {
+	if len(c.config.Target.To) > 0 && report.Lowering == nil {
 		c.Stderr.Printf("--to has nothing to judge, as the tool failed.\n")
 	}
 	if c.dumpDir != "" || c.html != "" {

@@ -94,6 +94,7 @@ func (c *tuning) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return c.withJob(cmd, args, job.Options{}, func(ctx context.Context, j *job.Job) error {
+		j.Guard(job.PathsInShell(c.measure + c.timed)...)
 		space, err := c.spaceOf(ctx, j, args[0])
 		if err == nil {
 			err = errors.Join(job.CheckSyntax(ctx, c.measure+c.timed), j.Protect(c.html))

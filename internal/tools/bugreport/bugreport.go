@@ -51,6 +51,7 @@ type Failure struct {
 	Test            string        // a shell command that gets the output, or ""
 	Hangs           time.Duration // after which the pipe counts as hung, if that is the failure
 	Addresses       string        // a pattern for what two results may differ in
+	IgnoresStatus   bool          // and whether they may differ in their exit status
 
 	ShowsIn func(script trial.Outcome) bool
 }

@@ -66,9 +66,13 @@ func (s *script) comparison(f Failure) string {
 			libraries += ` --shared-libs="$lib"/` + job.QuoteForScript(filepath.Base(library))
 		}
 	}
+	status := ` echo "status $?";`
+	if f.IgnoresStatus {
+		status = ""
+	}
 	for i, pipe := range [][][]string{f.Reference, f.Pipe} {
-		lines = append(lines, fmt.Sprintf(`%s=$({ %s%s; echo "status $?"; } | sed -E 's/%s/ADDRESS/g')`,
-			[]string{"without", "with"}[i], s.pipe(pipe), libraries, f.Addresses))
+		lines = append(lines, fmt.Sprintf(`%s=$({ %s%s;%s } | sed -E 's/%s/ADDRESS/g')`,
+			[]string{"without", "with"}[i], s.pipe(pipe), libraries, status, f.Addresses))
 	}
 	return strings.Join(append(lines, `printf 'Without the passes:\n%s\nWith the passes:\n%s\n' "$without" "$with"`, `[ "$without" = "$with" ]`), "\n")
 }
@@ -102,14 +106,7 @@ func (s *script) pipe(commands [][]string) string {
 
 // localText returns a shell command with the files that it names copied.
 func (s *script) localText(command string) string {
-	var paths []string
-	for _, token := range cmdline.Tokenize(command) {
-		if _, value, isFlag := strings.Cut(token.Text, "="); isFlag {
-			paths = append(paths, value)
-		}
-		paths = append(paths, token.Text)
-	}
-	return s.copyAll(paths).Replace(command)
+	return s.copyAll(job.PathsInShell(command)).Replace(command)
 }
 
 // program returns the name by which the script starts a program. A script is copied, and any

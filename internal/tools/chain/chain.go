@@ -76,6 +76,9 @@ func Open(ctx context.Context, p Pipe, limit time.Duration, open Opener) (*Chain
 	for i := first; err == nil && i < len(p.Commands); {
 		link := Link{}
 		if link.Job, err = openFed(ctx, open, p.Commands[i], fed); err != nil {
+			if len(p.Commands) > 1 {
+				err = fmt.Errorf("command %d of the pipe: %w", i+1, err)
+			}
 			break
 		}
 		for i++; i < len(p.Commands) && !runsPasses(p.Commands[i]); i++ {
@@ -243,7 +246,10 @@ func (c *Chain) CommandLine(p passtree.Pipeline) string {
 		if i == 0 && c.Links[0].NamesInput() {
 			input = c.Links[0].Input()
 		}
-		commands = append(append(commands, part.Words(&part.Passes, input)), part.Tail...)
+		commands = append(commands, part.Words(&part.Passes, input))
+		for _, command := range part.Tail {
+			commands = append(commands, append([]string{part.NameInShell(command[0])}, command[1:]...))
+		}
 	}
 	lines := make([]string, len(commands))
 	for i, command := range commands {

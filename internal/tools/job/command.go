@@ -51,6 +51,9 @@ func (j *Job) sort(ctx context.Context, command []string) error {
 	if err != nil {
 		return err
 	}
+	for _, file := range expansion.Files {
+		j.Guard(file.Name)
+	}
 	program, words := command[0], expansion.Words
 	named := cmdline.FamilyOf(program)
 	if named != cmdline.Other && !named.RunsPasses() {

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -66,17 +67,17 @@ func (j *Job) RunCompanionWith(ctx context.Context, env []string, in trial.IR, c
 	return filter(ctx, j.runWithRoom, c, in)
 }
 
-// Find returns the path of a program of the user's pipe. That may be a companion, since lit
-// puts LLVM's programs on PATH.
-func (j *Job) Find(program string) (string, error) {
-	path, err := process.Find(program)
-	if err != nil {
-		if companion := j.Companion(program); companion != "" {
-			return companion, nil
-		}
+// NameInShell returns the word by which a shell finds a program of the user's pipe. That may be
+// the path of a companion, since lit puts LLVM's programs on PATH and a shell does not.
+func (j *Job) NameInShell(program string) string {
+	if _, err := process.Find(program); err != nil {
+		return cmp.Or(j.Companion(program), program)
 	}
-	return path, err
+	return program
 }
+
+// Find returns the path of such a program.
+func (j *Job) Find(program string) (string, error) { return process.Find(j.NameInShell(program)) }
 
 // Filter runs another program of the user's pipe as a trial, with IR on its standard input.
 // The IR of the outcome is what it prints.

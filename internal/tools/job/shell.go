@@ -49,6 +49,18 @@ func CheckSyntax(ctx context.Context, command string) error {
 	return err
 }
 
+// PathsInShell returns each text in a user's shell command that could name a file.
+func PathsInShell(command string) []string {
+	var paths []string
+	for _, token := range cmdline.Tokenize(command) {
+		if _, value, isFlag := strings.Cut(token.Text, "="); isFlag {
+			paths = append(paths, value)
+		}
+		paths = append(paths, token.Text)
+	}
+	return paths
+}
+
 // Pipe has a shell run a user's command with IR on its standard input. The IR of the
 // outcome is what the command prints. That is no trial: it may write where it likes.
 func (j *Job) Pipe(ctx context.Context, command string, in trial.IR) (trial.Outcome, error) {

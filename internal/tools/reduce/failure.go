@@ -3,7 +3,9 @@ package reduce
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
@@ -49,6 +51,21 @@ func (r *reducer) observe(ctx context.Context, c trial.Case, try func(trial.Case
 	o.messages = last.Messages
 	o.matched, err = r.matches(last)
 	return o, err
+}
+
+// byLine makes ^ and $ those of a line, as in grep.
+const byLine = "(?m)"
+
+// CompilePattern turns a user's text into a [Config.Match].
+func CompilePattern(text string) (*regexp.Regexp, error) {
+	if _, err := regexp.Compile(text); err != nil { // the message quotes the user's text alone
+		return nil, err
+	}
+	return regexp.Compile(byLine + text)
+}
+
+func quotePattern(pattern *regexp.Regexp) string {
+	return printable.Quote(strings.TrimPrefix(pattern.String(), byLine))
 }
 
 func (r *reducer) matches(o trial.Outcome) (bool, error) {
@@ -106,10 +123,12 @@ func (r *reducer) sameFailure(o outcome) bool {
 func (r *reducer) describe() string {
 	first := r.first
 	switch {
+	case r.Test != nil && r.Match != nil:
+		return "the test " + first.test.String() + ", and what it printed matched " + quotePattern(r.Match)
 	case r.Test != nil:
 		return "the test " + first.test.String()
 	case r.Match != nil:
-		return "what was printed matched the pattern"
+		return "what was printed matched " + quotePattern(r.Match)
 	case len(first.complaints) > 0 && first.tool.How != trial.Hung:
 		return first.tool.Sentence() + ", saying " + printable.Quote(first.complaints[0])
 	}

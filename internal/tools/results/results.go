@@ -32,9 +32,10 @@ type Compiler struct {
 	Config
 	runner *runner
 
-	guards    []guard  // those that the user's program passes
-	undefined int      // how many undefined values it spells out
-	baselines sync.Map // from the hash of a program to its baseline
+	guards      []guard  // those that the user's program passes
+	undefined   int      // how many undefined values it spells out
+	strayStatus bool     // see runnable
+	baselines   sync.Map // from the hash of a program to its baseline
 }
 
 // Wrong is the ending of a trial whose program behaves differently.
@@ -62,7 +63,7 @@ func New(ctx context.Context, j *job.Job, config Config) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.undefined = first.undefined
+	c.undefined, c.strayStatus = first.undefined, first.program.strayStatus
 	c.Limit = cmp.Or(c.Limit, trial.LimitForProgram(first.elapsed))
 	for _, g := range c.allGuards() {
 		if passes, err := g.passes(ctx, first); err != nil {
@@ -123,6 +124,9 @@ func (c *Compiler) Addresses() string { return c.runner.addresses.String() }
 
 // IgnoresNumbers reports whether that is every long hexadecimal number.
 func (c *Compiler) IgnoresNumbers() bool { return c.Addresses() == anyAddress }
+
+// IgnoresStatus reports whether the exit status of the user's program is no part of its result.
+func (c *Compiler) IgnoresStatus() bool { return c.strayStatus }
 
 // baselineOf returns nil for a program that must not be judged.
 func (c *Compiler) baselineOf(ctx context.Context, in trial.IR) (*baseline, error) {

@@ -9,10 +9,9 @@ import (
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
-	"github.com/pipeopt/pipeopt/internal/syntax/generic"
-
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax/generic"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/tools/instrument"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
@@ -61,12 +60,19 @@ type runnable struct {
 	ir       trial.IR
 	lowering passtree.Pipeline
 	command  []string // without the libraries
+	// strayStatus is set if the entry returns no integer. lli then exits with whatever a register holds.
+	strayStatus bool
 }
 
 // prepare lowers a program. If that cannot be done it says why, with no error.
 func (r *runner) prepare(ctx context.Context, ir trial.IR) (_ *runnable, whyNot string, err error) {
 	if r.explorer == nil {
-		return &runnable{ir: ir, command: []string{r.program, "--entry-function=" + r.entry}}, "", nil
+		text, err := trial.Read(ir)
+		if err != nil {
+			return nil, "", err
+		}
+		returnsStatus := regexp.MustCompile(`(?m)^define [^@]*\bi(?:8|16|32|64) @"?` + regexp.QuoteMeta(r.entry) + `"?\(`).Match(text)
+		return &runnable{ir: ir, command: []string{r.program, "--entry-function=" + r.entry}, strayStatus: !returnsStatus}, "", nil
 	}
 	p := &runnable{}
 	if p.ir, p.lowering, whyNot, err = r.lower(ctx, ir); p.ir == nil {
@@ -147,6 +153,9 @@ func (r *runner) run(ctx context.Context, p *runnable, how way, limit time.Durat
 	outcome, err := trial.Within(ctx, limit, func(ctx context.Context) (trial.Outcome, error) {
 		return r.job.RunCompanionWith(ctx, []string{"MALLOC_PERTURB_=" + how.fill}, p.ir, command...)
 	})
+	if p.strayStatus && outcome.Ending.How == trial.Failed && !runnerFailed(outcome) {
+		outcome.Ending = trial.Success
+	}
 	printed, _ := trial.Read(outcome.IR) // it is in memory
 	return Behaviour{outcome.Ending, r.addresses.ReplaceAllString(string(printed), "ADDRESS")}, outcome, err
 }

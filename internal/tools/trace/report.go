@@ -112,7 +112,7 @@ func (r *Report) Then(next *Report, program string) *Report {
 	r.Messages += next.Messages
 	r.Notes = append(r.Notes, next.Notes...)
 	if len(next.Passes) > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("From pass %d on, the tool is %s.", earlier+1, printable.Quote(program)))
+		r.Notes = append(r.Notes, fmt.Sprintf("Pass %d starts the next command of the pipe, %s.", earlier+1, printable.Quote(program)))
 	}
 	if r.Failure = next.Failure; r.Failure != nil && r.Failure.Pass != nil {
 		r.Failure.Pass = &r.Passes[len(r.Passes)-1]
@@ -121,6 +121,9 @@ func (r *Report) Then(next *Report, program string) *Report {
 		r.Lowering = next.Lowering
 		for i := range r.Lowering.Left {
 			r.Lowering.Left[i].shift(earlier)
+		}
+		if !r.Lowering.Holds() {
+			r.Notes = append(r.Notes, "The target is judged for the pipe's last MLIR tool. Below, the input and the mended pipeline are that tool's alone.")
 		}
 	}
 	return r
