@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/pipeopt/pipeopt/pipeline/debug"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/examples/minicc/ir"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/debug"
 	"github.com/pipeopt/pipeopt/pipeline/tune"
 )
 

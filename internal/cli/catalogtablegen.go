@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/pipeopt/pipeopt/internal/source/project"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
@@ -15,6 +13,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/source/project"
 )
 
 // noBase is the value of --base for a tool that has none of upstream's passes.

@@ -10,11 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/tests/testenv"
-
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/pipeopt/pipeopt/internal/cli"
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
 func runWith(stdin io.Reader, args ...string) (status int, stdout, stderr string) {

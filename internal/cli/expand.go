@@ -3,10 +3,9 @@ package cli
 import (
 	"context"
 
-	"github.com/pipeopt/pipeopt/internal/cli/commands"
-
 	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 )
 

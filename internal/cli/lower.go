@@ -10,17 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/cli/commands"
+	"github.com/spf13/cobra"
 
+	"github.com/pipeopt/pipeopt/internal/base/content"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/base/safefile"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
-
-	"github.com/pipeopt/pipeopt/internal/base/content"
-
-	"github.com/spf13/cobra"
-
+	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/cli/show"
 	"github.com/pipeopt/pipeopt/internal/syntax"

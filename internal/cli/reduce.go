@@ -8,18 +8,17 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
-	"github.com/pipeopt/pipeopt/internal/tools/chain"
-	"github.com/pipeopt/pipeopt/internal/tools/results"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/tools/bugreport"
+	"github.com/pipeopt/pipeopt/internal/tools/chain"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
+	"github.com/pipeopt/pipeopt/internal/tools/results"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 

@@ -12,12 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/catalog/release"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/commands"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/cli/show"

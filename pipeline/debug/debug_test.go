@@ -10,9 +10,8 @@ import (
 	"testing"
 
 	"github.com/pipeopt/pipeopt/pipeline"
-	"github.com/pipeopt/pipeopt/pipeline/run"
-
 	"github.com/pipeopt/pipeopt/pipeline/debug"
+	"github.com/pipeopt/pipeopt/pipeline/run"
 )
 
 func TestReduceToAWrongResult(t *testing.T) {

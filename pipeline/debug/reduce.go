@@ -9,11 +9,10 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
-	"github.com/pipeopt/pipeopt/pipeline/internal/inprocess"
-
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
 	"github.com/pipeopt/pipeopt/internal/trial"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/internal/inprocess"
 )
 
 // Reduced is the smallest pipeline that was seen to fail.

@@ -6,9 +6,8 @@ import (
 	"log"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/pipeline/cache"
-
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/cache"
 	"github.com/pipeopt/pipeopt/pipeline/run"
 )
 

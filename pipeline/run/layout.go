@@ -8,9 +8,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/syntax"
-
 	"github.com/pipeopt/pipeopt/internal/model"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 

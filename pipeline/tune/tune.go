@@ -11,13 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pipeopt/pipeopt/pipeline/debug"
-
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/cli/show"
 	search "github.com/pipeopt/pipeopt/internal/tools/tune"
 	"github.com/pipeopt/pipeopt/internal/trial"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/debug"
 	"github.com/pipeopt/pipeopt/pipeline/internal/inprocess"
 )
 

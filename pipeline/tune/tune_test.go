@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/pipeline/debug"
-
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/debug"
 	"github.com/pipeopt/pipeopt/pipeline/run"
 	"github.com/pipeopt/pipeopt/pipeline/tune"
 )

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/syntax"
-
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 )
 
 // operation ties a C++ class to the name that a pipeline uses.

@@ -9,12 +9,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
+	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
 	"github.com/pipeopt/pipeopt/internal/source/project"
-
-	"github.com/pipeopt/pipeopt/internal/catalog/release"
-	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/pipeline"
 )
 

@@ -6,19 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/base/signals"
-	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
-	"github.com/pipeopt/pipeopt/internal/source/project"
-
 	"github.com/spf13/cobra"
 
 	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/safefile"
+	"github.com/pipeopt/pipeopt/internal/base/signals"
 	"github.com/pipeopt/pipeopt/internal/base/textfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
 	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/source/lint"
+	"github.com/pipeopt/pipeopt/internal/source/project"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 

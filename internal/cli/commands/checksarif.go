@@ -10,7 +10,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/content"
 	"github.com/pipeopt/pipeopt/internal/base/report"
-
 	"github.com/pipeopt/pipeopt/internal/base/version"
 	"github.com/pipeopt/pipeopt/internal/cli/console"
 	"github.com/pipeopt/pipeopt/internal/source/lint"

@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
-	"github.com/pipeopt/pipeopt/internal/base/printable"
-
 	"github.com/pipeopt/pipeopt/internal/base/origin"
+	"github.com/pipeopt/pipeopt/internal/base/printable"
 )
 
 const reproducerName = "mlir_reproducer"

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
-
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/pipeline/diag"

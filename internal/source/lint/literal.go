@@ -6,7 +6,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/suggest"
-
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/resolve"
 	"github.com/pipeopt/pipeopt/internal/source/extract"

@@ -9,10 +9,9 @@ import (
 	"strings"
 
 	"github.com/pipeopt/pipeopt/internal/catalog/catalogfile"
+	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
-
-	"github.com/pipeopt/pipeopt/internal/catalog/release"
 	"github.com/pipeopt/pipeopt/internal/source/project"
 )
 

@@ -5,14 +5,13 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/pipeline/diag"
-
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/origin"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
 )
 
 // flagsName stands in diagnostics for arguments, joined by spaces.

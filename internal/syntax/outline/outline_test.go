@@ -6,10 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/tests/jobtest"
-
 	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/syntax/outline"
+	"github.com/pipeopt/pipeopt/internal/tests/jobtest"
 )
 
 const mlir = `#map = affine_map<(d0) -> (d0)>

@@ -6,11 +6,10 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/pipeline/debug"
-
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 	"github.com/pipeopt/pipeopt/pipeline/config"
+	"github.com/pipeopt/pipeopt/pipeline/debug"
 	"github.com/pipeopt/pipeopt/pipeline/diag"
 	"github.com/pipeopt/pipeopt/pipeline/run"
 )

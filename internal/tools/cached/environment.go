@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/tools/process"
-
 	"github.com/pipeopt/pipeopt/internal/base/content"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/tools/process"
 )
 
 // variableParts covers the variables that LLVM and MLIR read, and those named after

@@ -7,9 +7,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/syntax/outline"
-
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
+	"github.com/pipeopt/pipeopt/internal/syntax/outline"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 	"github.com/pipeopt/pipeopt/internal/trial"

@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
-
 	"github.com/pipeopt/pipeopt/internal/base/patch"
 	"github.com/pipeopt/pipeopt/internal/syntax/outline"
+	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 )
 
 // edit is one change of a function by a pass. A text is empty where the function does not exist.

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
-
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 

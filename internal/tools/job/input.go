@@ -10,10 +10,9 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/pipeopt/pipeopt/internal/base/textfile"
-
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
 	"github.com/pipeopt/pipeopt/internal/base/printable"
+	"github.com/pipeopt/pipeopt/internal/base/textfile"
 	"github.com/pipeopt/pipeopt/internal/source/cmdline"
 	"github.com/pipeopt/pipeopt/internal/source/extract"
 	"github.com/pipeopt/pipeopt/internal/trial"

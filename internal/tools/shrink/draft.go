@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pipeopt/pipeopt/internal/syntax/outline"
-
 	"github.com/pipeopt/pipeopt/internal/syntax/generic"
+	"github.com/pipeopt/pipeopt/internal/syntax/outline"
 )
 
 // draft is a module with what edits need to know of it.

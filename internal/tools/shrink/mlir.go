@@ -9,9 +9,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/syntax/outline"
-
 	"github.com/pipeopt/pipeopt/internal/syntax/generic"
+	"github.com/pipeopt/pipeopt/internal/syntax/outline"
 	"github.com/pipeopt/pipeopt/internal/tools/reduce"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )

@@ -5,9 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pipeopt/pipeopt/internal/tools/lower"
-
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/tools/lower"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 

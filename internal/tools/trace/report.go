@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
-
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )

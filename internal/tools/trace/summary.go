@@ -9,7 +9,6 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/base/printable"
 	"github.com/pipeopt/pipeopt/internal/syntax/generic"
-
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 

@@ -12,9 +12,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/pipeopt/pipeopt/internal/tools/lower"
-
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
+	"github.com/pipeopt/pipeopt/internal/tools/lower"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 

@@ -10,12 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pipeopt/pipeopt/internal/tools/lower"
-
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/tests/jobtest"
 	"github.com/pipeopt/pipeopt/internal/tools/instrument"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
+	"github.com/pipeopt/pipeopt/internal/tools/lower"
 	"github.com/pipeopt/pipeopt/internal/trial"
 )
 

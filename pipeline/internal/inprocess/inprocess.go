@@ -8,13 +8,12 @@ import (
 	"time"
 
 	"github.com/pipeopt/pipeopt/internal/base/report"
-	"github.com/pipeopt/pipeopt/pipeline/diag"
-
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/internal/trial"
 	"github.com/pipeopt/pipeopt/pipeline"
+	"github.com/pipeopt/pipeopt/pipeline/diag"
 	"github.com/pipeopt/pipeopt/pipeline/run"
 )
 
