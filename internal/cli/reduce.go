@@ -171,7 +171,7 @@ func (c *reduction) reduceChain(ctx context.Context, whole *chain.Chain) error {
 		alone := trial.Case{Compiler: last.Link, Pipeline: last.Passes, Input: fed.IR, Limit: c.timeout}.WithoutControl()
 		smaller, err := reduce.Reduce(ctx, alone, c.config)
 		if smaller == nil && ctx.Err() != nil {
-			return result.As(alone), nil
+			return result.As(alone), ctx.Err()
 		}
 		return smaller, err
 	})

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,6 +118,25 @@ func TestHelpFitsTheDriver(t *testing.T) {
 	for _, cmd := range cli.Commands(registry) {
 		if _, help := mycc(t, registry, cmd.Name(), "--help"); regexp.MustCompile(`(?i)mlir|llvm|catalog`).MatchString(help) {
 			t.Error(help)
+		}
+	}
+}
+
+func TestEachCommandCanBeChosen(t *testing.T) {
+	registry, _ := pipeline.NewRegistry(unroll)
+	choices := map[string]cli.Command{
+		"parse": cli.ParseCommand(), "canon": cli.CanonCommand(), "fmt": cli.FmtCommand(), "check": cli.CheckCommand(),
+		"key": cli.KeyCommand(), "diff": cli.DiffCommand(), "list": cli.ListCommand(), "describe": cli.DescribeCommand(),
+		"options": cli.OptionsCommand(), "completion": cli.CompletionCommand(),
+	}
+	for _, cmd := range cli.Commands(registry) {
+		if cmd.Hidden {
+			continue
+		}
+		root := &cobra.Command{Use: "mycc"}
+		cli.MountOnly(root, registry, choices[cmd.Name()])
+		if !slices.ContainsFunc(root.Commands(), func(mounted *cobra.Command) bool { return mounted.Name() == cmd.Name() }) {
+			t.Errorf("its choice does not mount %s", cmd.Name())
 		}
 	}
 }

@@ -51,10 +51,10 @@ func (a *Analysis[IR, Result]) Preserve(ctx context.Context) {
 	}
 }
 
-// Shared("module", "func") computes the analysis of the module once, before each "func" anchor.
-// All passes under that anchor get this snapshot, whatever they change, so func(a,b) and
-// func(a),func(b) can give different results. Under [Parallel], only such an analysis may
-// look at what is around the anchor.
+// Shared computes the analysis of one operation, such as "module", once before each anchor of
+// another, such as "func". All passes under that anchor get this snapshot, whatever they change,
+// so func(a,b) and func(a),func(b) can give different results. Under [Parallel], only such an
+// analysis may look at what is around the anchor.
 func (a *Analysis[IR, Result]) Shared(of, among string) Declaration {
 	return forNested("Shared", among, func(l *layout, k *kind) error {
 		switch outer := l.byName[of]; {

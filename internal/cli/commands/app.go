@@ -59,7 +59,7 @@ type App struct {
 // The groups of commands in the help.
 const (
 	GroupPipelines = "pipelines"
-	GroupProject   = "keys"
+	GroupProject   = "keys" // programs that mount the commands see this ID, so it stays
 	GroupPasses    = "passes"
 )
 
