@@ -60,6 +60,11 @@ func (a *app) opener(options job.Options) chain.Opener {
 
 // withChain calls use for the first of the pipes that fails, or else for the first that runs passes.
 func (a *app) withChain(cmd *cobra.Command, pipes []chain.Pipe, limit time.Duration, options job.Options, use func(context.Context, *chain.Chain) error) error {
+	options.Guarded = &job.Guarded{}
+	options.Guarded.Guard(cmd.Flags().Args()...) // the lit test
+	for _, pipe := range pipes {
+		options.Guarded.Guard(pipe.Paths...)
+	}
 	return a.interruptibly(cmd, func(ctx context.Context) error {
 		var chosen *chain.Chain
 		for _, pipe := range pipes {

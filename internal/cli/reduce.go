@@ -145,7 +145,7 @@ func (c *reduction) compareResults(ctx context.Context, t *target) (err error) {
 	case first.OK() && t.results.IgnoresStatus():
 		c.showFailure("the results agree: the program prints the same with the passes as without", "", "its exit status is not compared, because the entry function returns no integer")
 	case first.OK():
-		c.showFailure("the results agree: the program prints and returns the same with the passes as without", "", "")
+		c.showFailure("the results agree: the program prints the same and ends in the same way, with the passes as without", "", "")
 	case first.Ending != results.Wrong:
 		c.showFailure("the results cannot be compared", first.Messages, "if the tool itself fails, leave out --wrong-result")
 	default:

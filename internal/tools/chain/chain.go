@@ -84,7 +84,6 @@ func Open(ctx context.Context, p Pipe, limit time.Duration, open Opener) (*Chain
 		for i++; i < len(p.Commands) && !runsPasses(p.Commands[i]); i++ {
 			link.Tail = append(link.Tail, p.Commands[i])
 		}
-		link.Guard(p.possiblePaths()...)
 		c.Failure, err = trial.Within(ctx, limit, func(ctx context.Context) (trial.Outcome, error) {
 			outcome, started, err := link.run(ctx, job.Run{})
 			link.Tail = link.Tail[:started]

@@ -17,8 +17,10 @@ type Pipe struct {
 	Commands [][]string
 	Input    string // the file that is redirected to the first, or ""
 	Cut      string // why further commands are left out, or ""
+	// Paths has each text that could name a file which it reads, even in a command that is left out.
+	// Those of an earlier pipe that it goes on with are not repeated.
+	Paths []string
 
-	test   string // the path of the lit test that it stands in, or ""
 	output string // the file that the last one writes
 }
 
@@ -39,20 +41,7 @@ func InTest(path string, substitutions map[string]string) ([]Pipe, error) {
 	c := collector{writes: map[string]int{}}
 	paths := extract.LitPaths(path)
 	err = extract.Scan(file, substitutions, func(item extract.Item) { c.add(item, paths) })
-	for i := range c.pipes {
-		c.pipes[i].test = path
-	}
 	return c.pipes, err
-}
-
-// possiblePaths returns each text that could name a file which the pipe comes from or reads.
-func (p Pipe) possiblePaths() []string {
-	paths := []string{p.test, p.Input}
-	for _, command := range p.Commands {
-		paths = append(paths, command...)
-		paths = append(paths, cmdline.Tool{Family: cmdline.FamilyOf(command[0])}.Read(command[0], command[1:]).PossiblePaths()...)
-	}
-	return paths
 }
 
 type collector struct {
@@ -91,6 +80,8 @@ func (c *collector) add(item extract.Item, paths *strings.Replacer) {
 		return
 	}
 	p := &c.pipes[len(c.pipes)-1]
+	p.Paths = append(append(p.Paths, input), words...)
+	p.Paths = append(p.Paths, cmdline.Tool{Family: cmdline.FamilyOf(words[0])}.Read(words[0], words[1:]).PossiblePaths()...)
 	if len(p.Commands) == mostCommands {
 		cut = fmt.Sprintf("it has more than %d commands", mostCommands)
 	}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
 	"syscall"
 
 	"github.com/pipeopt/pipeopt/internal/base/lazy"
@@ -23,10 +21,10 @@ const maxPipedInput = 1 << 30
 
 // findInput makes sure that the input can be read many times.
 func (j *Job) findInput(ctx context.Context) error {
-	j.Guard(j.command.PossiblePaths()...)
+	j.guardFilesAndFolders(j.command.PossiblePaths())
 	stdin := j.options.Stdin
 	if file, isFile := stdin.(*os.File); isFile {
-		j.guard(file.Stat())
+		j.guardFile(file.Stat())
 	}
 	arg, named := j.command.Last(cmdline.Input)
 	if !named || arg.Value == "-" {
@@ -175,25 +173,3 @@ var (
 	noThreads  = lazy.Regexp(`\bdisable_threading\s*:\s*true\b`)
 	noVerifier = lazy.Regexp(`\bverify_each\s*:\s*false\b`)
 )
-
-// Guard has Protect refuse those of the paths that are files.
-func (j *Job) Guard(paths ...string) {
-	for _, path := range paths {
-		j.guard(os.Stat(path))
-	}
-}
-
-func (j *Job) guard(info os.FileInfo, err error) {
-	if err == nil && info.Mode().IsRegular() {
-		j.guarded = append(j.guarded, info)
-	}
-}
-
-// Protect returns an error if writing to path would overwrite a file that the command reads.
-func (j *Job) Protect(path string) error {
-	target, err := os.Stat(path)
-	if err == nil && slices.ContainsFunc(j.guarded, func(input os.FileInfo) bool { return os.SameFile(input, target) }) {
-		return fmt.Errorf("%s is the command's input, and would be overwritten", printable.Quote(filepath.Clean(path)))
-	}
-	return nil
-}

@@ -4,10 +4,10 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -23,6 +23,7 @@ import (
 type Job struct {
 	Pipeline passtree.Pipeline // as the user wrote it, with flags turned into text
 	Scratch  process.Scratch
+	*Guarded
 
 	options  Options
 	path     string // of the program
@@ -31,9 +32,8 @@ type Job struct {
 	kind     kind                   // of the program
 	command  *cmdline.Invocation    // without flags that write files
 	input    trial.File
-	log      trial.File    // the input is cut out of this, if it is not empty
-	piped    bool          // the tool gets the input on standard input
-	guarded  []os.FileInfo // the files that the user's command reads
+	log      trial.File // the input is cut out of this, if it is not empty
+	piped    bool       // the tool gets the input on standard input
 	help     *Help
 	dumped   *passtree.Pipeline // what the tool says of Pipeline, if it has been asked
 
@@ -51,6 +51,9 @@ type Options struct {
 	// WithoutInput is for a job that runs no pass. Its input is then read only if the
 	// pipeline is in there.
 	WithoutInput bool
+
+	// Guarded, if not nil, is shared with other jobs, such as those of a pipe.
+	Guarded *Guarded
 
 	// MayLackPasses takes a command without any for one with the empty pipeline.
 	MayLackPasses bool
@@ -112,7 +115,7 @@ func newJob(program string, options Options) (*Job, error) {
 	}
 	scratch, err := process.NewScratch("job")
 	process.NoCoreDumps() // trials crash on purpose
-	j := &Job{options: options, path: path, isScript: IsScript(path), Scratch: scratch}
+	j := &Job{options: options, path: path, isScript: IsScript(path), Scratch: scratch, Guarded: cmp.Or(options.Guarded, &Guarded{})}
 	j.standIn = sync.OnceValues(j.makeStandIn)
 	return j, err
 }

@@ -37,12 +37,12 @@ func (c *Compiler) allGuards() []guard {
 
 // Caveat says what undefined behaviour a small program was checked for, and what is left open.
 func (c *Compiler) Caveat() string {
-	ruledOut := []string{"more undef or poison values than your program has", "with glibc, printing heap memory that was never written"}
+	ruledOut := []string{"more mentions of undef or poison than your program has", "with glibc, printing heap memory that was never written"}
 	for _, g := range c.guards {
 		ruledOut = append(ruledOut, g.against)
 	}
 	caveat := "Shrinking can bring in undefined behaviour. Ruled out: " + strings.Join(ruledOut, "; ") +
-		". Not ruled out: anything else, such as a read of the stack before a write, a use after a free, or an overflow."
+		". Not ruled out: anything else, such as a read of the stack before a write, a use after a free, or an operation that gives poison, as by an overflow."
 	if c.Tolerance > 0 {
 		caveat += " The script compares exactly, without the tolerance."
 	}

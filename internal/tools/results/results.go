@@ -153,7 +153,8 @@ func (c *Compiler) Try(ctx context.Context, p passtree.Pipeline, in trial.IR) (t
 	cannotTell := trial.Outcome{Ending: trial.Abstained}
 	started := time.Now()
 	want, err := c.baselineOf(ctx, in)
-	if err != nil || want == nil || want.undefined > c.undefined {
+	// llvm-reduce can change what the entry returns, and with it what a result consists of.
+	if err != nil || want == nil || want.undefined > c.undefined || want.program.strayStatus != c.strayStatus {
 		return cannotTell, err
 	}
 	program, outcome, err := c.compile(ctx, p, in)
