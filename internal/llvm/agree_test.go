@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	specs = flag.Int("specs", 500, "how many specs TestGenerated makes, half for each release")
+	specs = flag.Int("specs", testenv.Cases(500), "how many specs TestGenerated makes, half for each release")
 	seed  = flag.Uint64("seed", 1, "the seed of TestGenerated")
 )
 
@@ -45,6 +45,7 @@ var (
 	uncheckedParameters = regexp.MustCompile(`(lower-allow-check|regallocfast|greedy|global-merge)<`)
 	stringParameter     = regexp.MustCompile(`(preserve-gv|profile-filename)=[^;,()]*`)
 	needlessSemicolon   = regexp.MustCompile(`cfguard<\w+;>`)
+	secondBrackets      = regexp.MustCompile(`global-merge<[^<>]*><`)
 )
 
 // refusesOnlyBracketsInStrings reports whether we take a spec once the angle brackets
@@ -72,7 +73,7 @@ func (j *judge) verdict(spec string) string {
 		j.checkRelaxation(spec, err)
 		return ""
 	case printed == "" && uncheckedParameters.MatchString(spec) && strings.Contains(why, "invalid"),
-		err != nil && needlessSemicolon.MatchString(spec),
+		err != nil && (needlessSemicolon.MatchString(spec) || secondBrackets.MatchString(spec)),
 		err != nil && j.refusesOnlyBracketsInStrings(spec):
 		j.counts["documented difference"]++
 		return ""
@@ -169,6 +170,14 @@ func TestBracketsInAStringAreTheOneDifference(t *testing.T) {
 	j := newJudge(newOpt(t, "22"))
 	j.verdict("internalize<preserve-gv=a><b>")
 	if j.counts["documented difference"] != 1 || j.refusesOnlyBracketsInStrings("internalize<preserve-gv=a><b>,gvn<a><b>") {
+		t.Errorf("got %v", j.counts)
+	}
+}
+
+func TestRelease19IgnoresASecondPairOfBrackets(t *testing.T) {
+	t.Parallel()
+	j := newJudge(newOpt(t, "19"))
+	if j.verdict("global-merge<no-ignore-single-use><>"); j.counts["documented difference"] != 1 {
 		t.Errorf("got %v", j.counts)
 	}
 }

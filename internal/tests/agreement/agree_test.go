@@ -11,6 +11,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/base/report"
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/resolve"
+	"github.com/pipeopt/pipeopt/internal/syntax"
 	"github.com/pipeopt/pipeopt/internal/syntax/dump"
 	"github.com/pipeopt/pipeopt/internal/syntax/passtree"
 	"github.com/pipeopt/pipeopt/pipeline"
@@ -82,7 +83,7 @@ func (m *tool) checkVerdict(t *testing.T, input string, theirs verdict, p *pipel
 		t.Log("documented difference: a pass's own check")
 	case err == nil && m.refusesOnlyUntypedOptions(t, p):
 		t.Log("documented difference: an option of unknown type")
-	case codeOf(t, err) == report.Unprintable && (strings.ContainsAny(input, `"'`) || input[0] == '-' && strings.Contains(err.Error(), "braces must balance")):
+	case codeOf(t, err) == report.Unprintable && (strings.ContainsAny(input, `"'`) || input[0] == '-' && hasLoneBrace(input, err)):
 		t.Log("documented difference: a lone quote or brace that has no canonical text")
 	case codeOf(t, err) == report.NoFlagForm && strings.Contains(err.Error(), "`test-lower-to-arm-sme`"):
 		t.Log("documented difference: a pipeline that has no single anchor, as a flag")
@@ -92,6 +93,11 @@ func (m *tool) checkVerdict(t *testing.T, input string, theirs verdict, p *pipel
 		t.Errorf("the tool accepts %q, but we say: %v", input, err)
 	}
 	return text, err == nil && theirs.accepts()
+}
+
+// hasLoneBrace also asks the error, because the braces of two flags can balance each other.
+func hasLoneBrace(flags string, err error) bool {
+	return !syntax.Balanced(flags) || strings.Contains(err.Error(), "braces must balance")
 }
 
 // ownCheck matches the complaints from a pass's own code, which no catalog can know.

@@ -10,13 +10,14 @@ import (
 
 	"github.com/pipeopt/pipeopt/internal/model"
 	"github.com/pipeopt/pipeopt/internal/syntax"
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 	"github.com/pipeopt/pipeopt/passes/mlir"
 	"github.com/pipeopt/pipeopt/pipeline"
 	"github.com/pipeopt/pipeopt/pipeline/catalog"
 )
 
 var (
-	specs       = flag.Int("specs", 500, "how many specs to generate")
+	specs       = flag.Int("specs", testenv.Cases(500), "how many specs to generate")
 	first       = flag.Int("first", 0, "the seed of the first generated spec")
 	catalogFile = flag.String("catalog", "", "a catalog of a further release to generate specs for")
 )

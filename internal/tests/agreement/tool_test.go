@@ -109,11 +109,14 @@ func (m tool) judgeAll(t *testing.T, specs []string) {
 			fmt.Fprintf(&input, "%s\n{-# external_resources: {mlir_reproducer: {pipeline: %s}} #-}", unfitInput, literal(spec))
 			input.WriteString(separator + end + separator)
 		}
-		_, stderr, _ := m.run(t, input.String(), append([]string{"--split-input-file", "--run-reproducer"}, onlyBuild...)...)
-		answers := strings.Split(stderr, "custom op '"+end+"' is unknown")
+		result := m.start(t, time.Minute, input.String(), append([]string{"--split-input-file", "--run-reproducer"}, onlyBuild...)...)
+		answers := strings.Split(string(result.Stderr), "custom op '"+end+"' is unknown")
 		answers = answers[:len(answers)-1]
 		for i, answer := range answers {
 			m.verdicts[specs[i]] = verdictOf(answer)
+		}
+		if result.How == process.Hung && len(answers) < count { // pipeopt must refuse it, for that or for an earlier mistake
+			m.verdicts[specs[len(answers)]] = verdict{complaint: "the tool never ends"}
 		}
 		specs = specs[min(len(answers)+1, count):]
 	}

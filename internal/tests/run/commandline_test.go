@@ -12,11 +12,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 	"github.com/pipeopt/pipeopt/internal/tools/job"
 )
 
 var (
-	commandCount = flag.Int("commands", 32, "how many command lines TestEveryCommandHasTheToolsVerdict makes for each tool")
+	commandCount = flag.Int("commands", testenv.Cases(32), "how many command lines TestEveryCommandHasTheToolsVerdict makes for each tool")
 	commandSeed  = flag.Uint64("seed", 1, "the seed of the generated tests")
 )
 

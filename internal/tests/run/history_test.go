@@ -16,7 +16,7 @@ import (
 	"github.com/pipeopt/pipeopt/internal/tests/testenv"
 )
 
-var stepCount = flag.Int("steps", 400, "how many steps TestRandomHistories takes in all")
+var stepCount = flag.Int("steps", testenv.Cases(400), "how many steps TestRandomHistories takes in all")
 
 // blind starts a command where its tool cannot be watched.
 const blind = "unshare -Urpf "

@@ -60,6 +60,9 @@ func TestLoweredProgramsPrintWhatTheyShould(t *testing.T) {
 				continue
 			}
 			t.Run(words[0]+" "+release, func(t *testing.T) {
+				if release == "19" && len(words) == 2 {
+					testenv.Lengthy(t)
+				}
 				t.Parallel()
 				j, result := search(t, "mlir-opt-"+release, string(program.Data), llvm)
 				if !result.Lowered() || !result.Shortest || result.Unchecked != nil {
