@@ -24,6 +24,7 @@ func TestMain(m *testing.M) {
 // Besides testscript's own commands there are:
 //
 //	need TOOL...          skip the script unless the programs are installed
+//	lengthy               skip the rest of the script, except in CI
 //	status N COMMAND...   run a program and expect that exit status
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -35,7 +36,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("NL", "\n")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"need": need, "status": status},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"need": need, "lengthy": lengthy, "status": status},
 	})
 }
 
@@ -45,6 +46,10 @@ func need(ts *testscript.TestScript, _ bool, tools []string) {
 	for _, tool := range tools {
 		testenv.Tool(ts.Value(testerKey{}).(testscript.T), tool)
 	}
+}
+
+func lengthy(ts *testscript.TestScript, _ bool, _ []string) {
+	testenv.Lengthy(ts.Value(testerKey{}).(testscript.T))
 }
 
 func status(ts *testscript.TestScript, _ bool, args []string) {

@@ -82,12 +82,12 @@ func Lengthy(t Tester) {
 }
 
 // Cases returns how many cases a generated test makes by default: all in CI, and otherwise
-// the first half, for the reason that [Lengthy] has.
+// the first quarter, for the reason that [Lengthy] has.
 func Cases(all int) int {
 	if skipsNothing() {
 		return all
 	}
-	return all / 2
+	return all / 4
 }
 
 // Missing ends a test that lacks something.
