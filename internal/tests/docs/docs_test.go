@@ -67,7 +67,7 @@ func TestConsoleBlocks(t *testing.T) {
 					for _, tool := range needsTool.FindAllString(match[1], -1) {
 						testenv.Tool(t, tool)
 					}
-					if strings.Contains(match[1], "--tablegen") {
+					if strings.Contains(match[1], "tablegen") { // as a flag, or in a pipeopt.toml
 						testenv.Tool(t, "llvm-tblgen-22")
 					}
 					cmd := exec.Command(bash, "-c", match[1])
