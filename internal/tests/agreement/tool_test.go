@@ -115,7 +115,11 @@ func (m tool) judgeAll(t *testing.T, specs []string) {
 		for i, answer := range answers {
 			m.verdicts[specs[i]] = verdictOf(answer)
 		}
-		if result.How == process.Hung && len(answers) < count { // pipeopt must refuse it, for that or for an earlier mistake
+		if result.How == process.Hung {
+			if len(answers) == count {
+				t.Fatalf("%s does not end after its last spec", m.path)
+			}
+			// pipeopt must refuse the spec, for that or for an earlier mistake.
 			m.verdicts[specs[len(answers)]] = verdict{complaint: "the tool never ends"}
 		}
 		specs = specs[min(len(answers)+1, count):]

@@ -29,7 +29,8 @@ func (g *Guarded) guardFile(info os.FileInfo, err error) {
 func (g *Guarded) guardFilesAndFolders(paths []string) {
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		if g.guardFile(info, err); err == nil && info.IsDir() {
+		g.guardFile(info, err)
+		if err == nil && info.IsDir() {
 			g.folders = append(g.folders, info)
 		}
 	}

@@ -22,13 +22,14 @@ import (
 
 // runner runs the programs of one tool.
 type runner struct {
-	job       *job.Job
-	program   string // mlir-runner or lli
-	entry     string
-	explorer  trial.Explorer // nil for LLVM, whose IR needs no lowering
-	target    lower.Config
-	runtime   []string       // the paths of MLIR's libraries
-	addresses *regexp.Regexp // in what a program prints
+	job          *job.Job
+	program      string // mlir-runner or lli
+	entry        string
+	explorer     trial.Explorer // nil for LLVM, whose IR needs no lowering
+	target       lower.Config
+	runtime      []string       // the paths of MLIR's libraries
+	addresses    *regexp.Regexp // in what a program prints
+	integerEntry *regexp.Regexp // for LLVM, the definition of an entry that returns an integer
 
 	mutex     sync.Mutex
 	lowerings []passtree.Pipeline // that have worked so far
@@ -37,6 +38,7 @@ type runner struct {
 func newRunner(ctx context.Context, j *job.Job, entry string, target lower.Config) (*runner, error) {
 	r := &runner{job: j, entry: entry, target: target, addresses: regexp.MustCompile(memrefAddress)}
 	if j.Family() == cmdline.Opt {
+		r.integerEntry = regexp.MustCompile(`(?m)^define [^@]*\bi(?:8|16|32|64) @"?` + regexp.QuoteMeta(entry) + `"?\(`)
 		if r.program = j.Companion("lli"); r.program == "" {
 			return nil, errors.New("there is no lli to run the program; install the package that has it, such as Debian's llvm-22-runtime")
 		}
@@ -71,8 +73,7 @@ func (r *runner) prepare(ctx context.Context, ir trial.IR) (_ *runnable, whyNot 
 		if err != nil {
 			return nil, "", err
 		}
-		returnsStatus := regexp.MustCompile(`(?m)^define [^@]*\bi(?:8|16|32|64) @"?` + regexp.QuoteMeta(r.entry) + `"?\(`).Match(text)
-		return &runnable{ir: ir, command: []string{r.program, "--entry-function=" + r.entry}, strayStatus: !returnsStatus}, "", nil
+		return &runnable{ir: ir, command: []string{r.program, "--entry-function=" + r.entry}, strayStatus: !r.integerEntry.Match(text)}, "", nil
 	}
 	p := &runnable{}
 	if p.ir, p.lowering, whyNot, err = r.lower(ctx, ir); p.ir == nil {
